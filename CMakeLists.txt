@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.16)
+file(STRINGS include/shoal/core.h version REGEX "define SHOAL_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(shoal VERSION ${version} LANGUAGES C)
+
+option(SHOAL_TESTS "Build the tests" OFF)
+option(SHOAL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHOAL_STRICT "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${SHOAL_STRICT}>:-Werror>)
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+if(SHOAL_SANITIZE)
+  add_compile_options(-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Device code, and the headers that it shares with the host, are compiled into the library as text.
+file(GLOB device_code CONFIGURE_DEPENDS src/*/*.cl src/*/*_plan.h src/dialect/divisor.h)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} "-DINPUTS=${device_code}" -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${device_code} cmake/embed.cmake
+  VERBATIM)
+
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+add_library(shoal SHARED ${sources} ${PROJECT_BINARY_DIR}/embedded.c)
+set_target_properties(shoal PROPERTIES C_VISIBILITY_PRESET hidden)
+target_include_directories(shoal PUBLIC include PRIVATE src)
+target_link_libraries(shoal PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+# A loop's serial copy must round as the devices do.
+target_compile_options(shoal PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>)
+# Worker threads and drivers outlive a dlclose, so the library stays mapped.
+target_link_options(shoal PRIVATE LINKER:-z,nodelete)
+
+foreach(part tools/shoal examples bench)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+if(SHOAL_TESTS)
+  add_subdirectory(tests)
+endif()

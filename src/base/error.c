@@ -1,0 +1,34 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local saved_error latest;
+
+static void copy(saved_error *to, const saved_error *from) {
+    to->code = from->code;
+    memcpy(to->message, from->message, strlen(from->message) + 1);
+}
+
+void error_record(shoal_status code, const char *format, ...) {
+    saved_error fresh;
+    fresh.code = code;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    va_end(arguments);
+    copy(&latest, &fresh);
+}
+
+int error_for_null_array(void) {
+    return latest.code ? (int)latest.code
+                       : fail(SHOAL_ERROR_ARGUMENT, "an array is NULL: make it with shoal_from first");
+}
+
+void error_save(saved_error *saved) { copy(saved, &latest); }
+void error_restore(const saved_error *saved) { copy(&latest, saved); }
+
+const char *shoal_error(void) { return latest.message; }
+int shoal_error_code(void) { return (int)latest.code; }
+const char *shoal_version(void) { return SHOAL_VERSION; }

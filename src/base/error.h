@@ -1,0 +1,38 @@
+/* The calling thread's latest failure. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <shoal/core.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* Returns from the calling function if `call` gives an error code. */
+#define TRY(call)                          \
+    do {                                   \
+        const int try_status = (call);     \
+        if (try_status) return try_status; \
+    } while (0)
+
+enum { ERROR_LENGTH = 2048 };
+
+/* Records a failure. The arguments may include shoal_error(), to add context to the message. */
+void error_record(shoal_status code, const char *format, ...) PRINTF_LIKE(2);
+
+/* Records a failure and gives its code. A macro, so that analysers see that the result is not 0. */
+#define fail(code, ...) (error_record(code, __VA_ARGS__), (int)(code))
+#define fail_host_memory() fail(SHOAL_ERROR_MEMORY, "the host is out of memory: free some, or use smaller arrays")
+
+/* The code for a NULL array: that of the failure that made it, whose message stays. */
+int error_for_null_array(void);
+
+/* Work that recovers from a failure puts back the caller's last message, since success must not change it. */
+typedef struct saved_error {
+    shoal_status code;
+    char message[ERROR_LENGTH];
+} saved_error;
+
+void error_save(saved_error *saved);
+void error_restore(const saved_error *saved);
+
+#endif

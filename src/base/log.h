@@ -1,0 +1,14 @@
+/* The lines that SHOAL_LOG and --explain ask for. */
+#ifndef BASE_LOG_H
+#define BASE_LOG_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+
+bool log_is_on(void);
+
+/* Prints one line on standard error, if the log is on. */
+void log_line(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

@@ -1,0 +1,48 @@
+/* A back end moves bytes and launches code. It knows no operation. Any thread may call it. */
+#ifndef DEVICE_BACKEND_H
+#define DEVICE_BACKEND_H
+
+#include "device/device.h"
+#include "device/launch.h"
+
+typedef enum direction { TO_DEVICE, TO_HOST } direction;
+
+/* Pinned host memory, and a mark in the queue behind the latest copy that used it. */
+typedef struct stage {
+    void *memory, *mark;
+} stage;
+
+typedef struct backend {
+    dialect dialect;
+
+    /* Loads the driver, and says of each of up to `capacity` devices whether it is a GPU. No device is an error. */
+    int (*list)(int capacity, int *count, bool *is_gpu);
+    int (*open)(device *);
+
+    /* Running out of memory returns SHOAL_ERROR_MEMORY without a message, since the pool may yet recover. */
+    int (*allocate)(device *, size_t bytes, void **handle);
+    void (*release)(device *, void *handle);
+
+    /* Gives a stage its memory, or returns false. NULL where pinning gains nothing. */
+    bool (*pin)(device *, size_t bytes, stage *);
+
+    /* Copies in queue order. Without a stage it returns when `host` is ready for other use. With the stage that
+       `host` lies in, it may return at once. */
+    int (*copy)(device *, direction, void *handle, size_t offset, void *host, size_t bytes, stage *);
+
+    /* Waits for a stage's latest copy or, with NULL, for the whole queue. */
+    int (*wait)(device *, stage *);
+
+    /* Source to a binary that can be cached; a binary to its function `entry`. */
+    int (*compile)(device *, const char *source, text *binary);
+    int (*load)(device *, const char *binary, size_t length, void **function);
+
+    int (*launch)(device *, void *function, const launch *);
+} backend;
+
+extern const backend cuda_backend, opencl_backend, cpu_backend;
+
+/* Fails with the lines of a compiler's log that state errors. */
+int fail_to_compile(const device *device, const char *log);
+
+#endif

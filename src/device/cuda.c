@@ -1,0 +1,166 @@
+/* The cuda back end, on the driver's interface. It shares each card's primary context with the rest of the process. */
+#include <stdlib.h>
+
+#include "device/backend.h"
+#include "device/cuda_api.h"
+#include "device/nvrtc.h"
+
+static struct { CUDA_FUNCTIONS(VENDOR_POINTER) } api;
+
+typedef struct card {
+    CUcontext context;
+    CUstream stream;
+    int architecture;
+} card;
+
+static const char *explain(CUresult result) {
+    const char *message = NULL;
+    api.cuGetErrorString(result, &message);
+    return message ? message : "an unknown CUDA error";
+}
+
+/* The current context belongs to the thread, which may be using another card: borrow it and give it back. */
+static card *enter(const device *device) {
+    card *card = device->state;
+    api.cuCtxPushCurrent_v2(card->context);
+    return card;
+}
+
+static void leave(void) {
+    CUcontext popped;
+    api.cuCtxPopCurrent_v2(&popped);
+}
+
+/* Leaves, and turns a result into a status. After a fault every call fails, which tells it from a passing error. */
+static int finish(device *device, CUresult result, const char *action) {
+    const CUresult lasting = result ? api.cuStreamSynchronize(((card *)device->state)->stream) : 0;
+    leave();
+    if (!result) return 0;
+    if (lasting) return device_lose(device, explain(lasting));
+    return fail(result == CUDA_ERROR_OUT_OF_MEMORY ? SHOAL_ERROR_MEMORY : SHOAL_ERROR_DEVICE, "%s could not %s: %s",
+                device->name, action, explain(result));
+}
+
+static int cuda_list(int capacity, int *count, bool *is_gpu) {
+    void *library = library_open("libcuda.so.1");
+    if (!library)
+        return fail(SHOAL_ERROR_DEVICE, "cuda needs NVIDIA's driver (%s): install it, or use another device",
+                    library_error());
+    const char *missing = NULL;
+    CUDA_FUNCTIONS(VENDOR_LOAD)
+    if (missing) return fail(SHOAL_ERROR_DEVICE, "NVIDIA's driver lacks %s: update it", missing);
+    CUresult result = api.cuInit(0);
+    if (!result) result = api.cuDeviceGetCount(count);
+    if (!result && !*count) result = CUDA_ERROR_NO_DEVICE;
+    if (result)
+        return fail(SHOAL_ERROR_DEVICE, "cuda cannot start (%s): check the card with nvidia-smi, or use another device",
+                    explain(result));
+    if (*count > capacity) *count = capacity;
+    for (int k = 0; k < *count; k++) is_gpu[k] = true;
+    return 0;
+}
+
+static int cuda_open(device *device) {
+    CUdevice handle = 0;
+    int major = 0, minor = 0, driver = 0;
+    size_t memory = 0;
+    CUresult result = api.cuDeviceGet(&handle, device->ordinal);
+    if (!result) result = api.cuDriverGetVersion(&driver);
+    if (!result) result = api.cuDeviceGetName(device->model, sizeof device->model, handle);
+    if (!result) result = api.cuDeviceTotalMem_v2(&memory, handle);
+    if (!result)
+        result = api.cuDeviceGetAttribute(&device->processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, handle);
+    if (!result) result = api.cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, handle);
+    if (!result) result = api.cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, handle);
+    if (!result) TRY(nvrtc_open(device, 10 * major + minor, driver));
+
+    card *card = device->state = calloc(1, sizeof *card);
+    if (!card) return fail_host_memory();
+    if (!result) result = api.cuDevicePrimaryCtxRetain(&card->context, handle);
+    if (!result) {
+        result = api.cuStreamCreate(&enter(device)->stream, CU_STREAM_NON_BLOCKING);
+        leave();
+    }
+    if (result)
+        return fail(SHOAL_ERROR_DEVICE, "%s cannot start (%s): check the card with nvidia-smi", device->name,
+                    explain(result));
+    card->architecture = 10 * major + minor;
+    device->memory = device->largest_buffer = memory;
+    device->argument_bytes = 4096;
+    device->has_doubles = true;
+    return 0;
+}
+
+static int cuda_allocate(device *device, size_t bytes, void **handle) {
+    CUdeviceptr address = 0;
+    enter(device);
+    const CUresult result = api.cuMemAlloc_v2(&address, bytes);
+    *handle = (void *)(uintptr_t)address;
+    if (result != CUDA_ERROR_OUT_OF_MEMORY) return finish(device, result, "allocate memory");
+    leave();
+    return SHOAL_ERROR_MEMORY;
+}
+
+static void cuda_release(device *device, void *handle) {
+    api.cuStreamSynchronize(enter(device)->stream); /* the driver does not promise to wait for work that uses it */
+    api.cuMemFree_v2((uintptr_t)handle);
+    leave();
+}
+
+static bool cuda_pin(device *device, size_t bytes, stage *stage) {
+    enter(device);
+    const bool pinned = (stage->mark || !api.cuEventCreate(&stage->mark, CU_EVENT_DISABLE_TIMING)) &&
+                        !api.cuMemHostAlloc(&stage->memory, bytes, 0);
+    leave();
+    return pinned;
+}
+
+static int cuda_copy(device *device, direction direction, void *handle, size_t offset, void *host, size_t bytes,
+                     stage *stage) {
+    CUstream stream = enter(device)->stream;
+    const CUdeviceptr address = (uintptr_t)handle + offset;
+    CUresult result = direction == TO_DEVICE ? api.cuMemcpyHtoDAsync_v2(address, host, bytes, stream)
+                                             : api.cuMemcpyDtoHAsync_v2(host, address, bytes, stream);
+    if (!result) result = stage ? api.cuEventRecord(stage->mark, stream) : api.cuStreamSynchronize(stream);
+    return finish(device, result, "copy memory");
+}
+
+static int cuda_wait(device *device, stage *stage) {
+    CUstream stream = enter(device)->stream;
+    return finish(device, stage ? api.cuEventSynchronize(stage->mark) : api.cuStreamSynchronize(stream),
+                  "finish its work");
+}
+
+static int cuda_compile(device *device, const char *source, text *binary) {
+    return nvrtc_compile(device, ((card *)device->state)->architecture, source, binary);
+}
+
+static int cuda_load(device *device, const char *binary, size_t length, void **function) {
+    (void)length;
+    CUmodule module;
+    enter(device);
+    CUresult result = api.cuModuleLoadData(&module, binary);
+    if (!result) result = api.cuModuleGetFunction(function, module, "entry");
+    return finish(device, result, "load a kernel");
+}
+
+static int cuda_launch(device *device, void *function, const launch *launch) {
+    CUstream stream = enter(device)->stream;
+    const CUresult result = api.cuLaunchKernel(function, (unsigned)launch->groups, 1, 1, (unsigned)launch->group_size,
+                                               1, 1, 0, stream, (void **)launch->values, NULL);
+    return finish(device, result, "launch a kernel");
+}
+
+const backend cuda_backend = {
+    .dialect = DIALECT_CUDA,
+    .list = cuda_list,
+    .open = cuda_open,
+    .allocate = cuda_allocate,
+    .release = cuda_release,
+    .pin = cuda_pin,
+    .copy = cuda_copy,
+    .wait = cuda_wait,
+    .compile = cuda_compile,
+    .load = cuda_load,
+    .launch = cuda_launch,
+};

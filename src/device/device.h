@@ -1,0 +1,65 @@
+/* Devices: what one is, and how one is chosen. */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include <stdatomic.h>
+
+#include "base/system.h"
+#include "base/text.h"
+
+typedef enum dialect { DIALECT_CUDA, DIALECT_OPENCL, DIALECT_CPU } dialect;
+
+enum { POOL_CLASSES = 64, KERNEL_BUCKETS = 256 };
+
+typedef struct device {
+    /* Set when the device is listed. */
+    const struct backend *backend;
+    int ordinal;
+    char name[24];
+    dialect dialect;
+    bool is_gpu, is_serial;
+
+    /* Set by the back end when it opens the device. */
+    char model[128];
+    text identity; /* everything but the source that a compiled kernel depends on */
+    int processors;
+    uint64_t memory, largest_buffer;
+    size_t argument_bytes; /* the most that one launch may pass */
+    bool has_doubles;
+    void *state;
+
+    atomic_bool is_open, is_lost;
+    char *problem; /* why it could not be opened, or how it was lost */
+
+    mutex lock; /* over the pool and the table of kernels */
+    struct buffer *idle[POOL_CLASSES];
+    uint64_t idle_bytes, held_bytes;
+    struct kernel *_Atomic kernels[KERNEL_BUCKETS];
+    struct buffer *_Atomic counters;
+
+    mutex transfer_lock;
+    struct stage *stages;
+} device;
+
+/* Whether a buffer's handle is a host pointer. */
+static inline bool device_is_host(const device *device) { return device->dialect == DIALECT_CPU; }
+
+/* Opens the device of that name, or with NULL the current one. `*automatic`, if given, says whether `auto` chose. */
+int device_open(const char *name, device **found, bool *automatic);
+
+/* The device that `auto` tries when `failed` cannot compile a loop: another kind of GPU, then cpu, then serial. */
+device *device_after(const device *failed);
+
+/* Fails if the device is lost. */
+int device_check(const device *device);
+
+/* For back ends: records a fault, after which every call to the device fails. Returns SHOAL_ERROR_LOST. */
+int device_lose(device *device, const char *cause);
+
+/* Waits for the device's queue. */
+int device_wait(device *device);
+
+/* Records the answer to shoal_last_device(). */
+void device_note_job(const device *device);
+
+#endif

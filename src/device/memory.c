@@ -1,0 +1,111 @@
+#include "device/memory.h"
+
+#include <stdlib.h>
+
+#include "base/integer.h"
+#include "device/backend.h"
+
+/* Idle buffers may take this fraction of the device's memory, and this many of a size class are kept. */
+enum { IDLE_SHARE = 4, IDLE_PER_CLASS = 64 };
+
+/* The functions down to `allocate` need the device's lock. */
+static void destroy(buffer *old) {
+    device *device = old->device;
+    if (!device->is_lost) device->backend->release(device, old->handle);
+    device->held_bytes -= old->bytes;
+    free(old);
+}
+
+static buffer *unlink_idle(buffer **link) {
+    buffer *taken = *link;
+    *link = taken->next_idle;
+    taken->device->idle_bytes -= taken->bytes;
+    return taken;
+}
+
+static void trim(device *device, uint64_t kept_bytes) {
+    for (int k = POOL_CLASSES - 1; k >= 0; k--)
+        while (device->idle[k] && device->idle_bytes > kept_bytes) destroy(unlink_idle(&device->idle[k]));
+}
+
+static buffer *take_idle(device *device, uint64_t bytes) {
+    for (buffer **link = &device->idle[log2_up((int64_t)bytes)]; *link; link = &(*link)->next_idle)
+        if ((*link)->bytes >= bytes && (*link)->bytes <= bytes + bytes / 4) return unlink_idle(link);
+    return NULL;
+}
+
+/* Drivers and the host promise memory that they lack and fail later, so the total is checked here. */
+static int allocate(device *device, uint64_t bytes, buffer **made) {
+    if (device->held_bytes + bytes > device->memory) return SHOAL_ERROR_MEMORY;
+    buffer *fresh = malloc(sizeof *fresh);
+    if (!fresh) return SHOAL_ERROR_MEMORY;
+    *fresh = (buffer){.device = device, .bytes = bytes};
+    const int status = device->backend->allocate(device, (size_t)bytes, &fresh->handle);
+    if (status) {
+        free(fresh);
+        return status;
+    }
+    device->held_bytes += bytes;
+    *made = fresh;
+    return 0;
+}
+
+int buffer_acquire(device *device, uint64_t bytes, buffer **acquired) {
+    TRY(device_check(device));
+    if (bytes > device->largest_buffer && bytes <= device->memory)
+        return fail(SHOAL_ERROR_MEMORY,
+                    "%s allows at most %s in one array, and this needs %s: work in pieces, or on "
+                    "another device",
+                    device->name, describe_size(device->largest_buffer).string, describe_size(bytes).string);
+    int status = SHOAL_ERROR_MEMORY;
+    mutex_lock(&device->lock);
+    if (bytes <= device->memory) {
+        const uint64_t rounded = (uint64_t)round_up(larger((int64_t)bytes, 1), BUFFER_GRAIN);
+        *acquired = take_idle(device, rounded);
+        status = *acquired ? 0 : allocate(device, rounded, acquired);
+        if (status == SHOAL_ERROR_MEMORY && device->idle_bytes) {
+            trim(device, 0);
+            status = allocate(device, rounded, acquired);
+        }
+    }
+    const uint64_t used = device->held_bytes - device->idle_bytes;
+    mutex_unlock(&device->lock);
+    if (status != SHOAL_ERROR_MEMORY) return status;
+    return fail(SHOAL_ERROR_MEMORY,
+                "%s is out of memory: %s more is needed, and shoal holds %s of its %s; free arrays, "
+                "work in pieces, or use another device",
+                device->name, describe_size(bytes).string, describe_size(used).string,
+                describe_size(device->memory).string);
+}
+
+void buffer_release(buffer *released) {
+    if (!released) return;
+    device *device = released->device;
+    const uint64_t allowed = device->memory / IDLE_SHARE;
+    mutex_lock(&device->lock);
+    if (released->bytes > allowed) {
+        destroy(released);
+    } else {
+        if (device->idle_bytes + released->bytes > allowed) trim(device, allowed - released->bytes);
+        buffer **link = &device->idle[log2_up((int64_t)released->bytes)];
+        released->next_idle = *link;
+        *link = released;
+        device->idle_bytes += released->bytes;
+        for (int k = 0; *link && k < IDLE_PER_CLASS; k++) link = &(*link)->next_idle;
+        if (*link) destroy(unlink_idle(link));
+    }
+    mutex_unlock(&device->lock);
+}
+
+int buffer_of_counters(device *device, buffer **counters) {
+    static uint32_t zeros[DEVICE_COUNTERS];
+    if (!device->counters) {
+        buffer *made, *none = NULL;
+        TRY(buffer_acquire(device, sizeof zeros, &made));
+        const int status = device->backend->copy(device, TO_DEVICE, made->handle, 0, zeros, sizeof zeros, NULL);
+        if (status || !atomic_compare_exchange_strong(&device->counters, &none, made)) buffer_release(made);
+        TRY(status);
+    }
+    *counters = device->counters;
+    return 0;
+}

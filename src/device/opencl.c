@@ -1,0 +1,222 @@
+/* The opencl back end, on OpenCL 1.2's host calls. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/backend.h"
+#include "device/opencl_api.h"
+
+static struct { OPENCL_FUNCTIONS(VENDOR_POINTER) } api;
+
+enum { NVIDIA = 0x10DE, SMALLEST_GROUP = 256 };
+
+static cl_device_id handles[64];
+
+typedef struct card {
+    cl_device_id handle;
+    cl_context context;
+    cl_command_queue queue;
+    mutex launching; /* a kernel object holds its arguments between two calls */
+    char options[128];
+} card;
+
+#define QUERY(handle, name, variable) api.clGetDeviceInfo(handle, name, sizeof(variable), &(variable), NULL)
+
+/* OpenCL has no code for a fault. A queue that can no longer finish shows one. */
+static int judge(device *device, cl_int result, const char *action) {
+    if (!result) return 0;
+    if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY)
+        return fail(SHOAL_ERROR_MEMORY, "%s is out of memory: free arrays, work in pieces, or use another device",
+                    device->name);
+    char cause[96];
+    snprintf(cause, sizeof cause, "it could not %s (OpenCL error %d)", action, result);
+    if (api.clFinish(((card *)device->state)->queue)) return device_lose(device, cause);
+    return fail(SHOAL_ERROR_DEVICE, "%s: %s", device->name, cause);
+}
+
+static int opencl_list(int capacity, int *count, bool *is_gpu) {
+    void *library = library_open("libOpenCL.so.1");
+    if (!library)
+        return fail(SHOAL_ERROR_DEVICE,
+                    "opencl needs its loader (%s): install ocl-icd-libopencl1 and the card's driver", library_error());
+    const char *missing = NULL;
+    OPENCL_FUNCTIONS(VENDOR_LOAD)
+    if (missing) return fail(SHOAL_ERROR_DEVICE, "the OpenCL loader lacks %s: update it", missing);
+
+    cl_platform_id platforms[16];
+    cl_uint platform_count = 0;
+    if (api.clGetPlatformIDs(COUNT_OF(platforms), platforms, &platform_count)) platform_count = 0;
+    for (int k = 0; k < (int)platform_count && k < COUNT_OF(platforms) && *count < capacity; k++) {
+        const cl_bitfield kinds = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
+        cl_uint room = (cl_uint)(capacity - *count), found = 0;
+        if (!api.clGetDeviceIDs(platforms[k], kinds, room, handles + *count, &found))
+            *count += (int)(found < room ? found : room);
+    }
+    for (int k = 0; k < *count; k++) {
+        cl_bitfield kind = 0;
+        QUERY(handles[k], CL_DEVICE_TYPE, kind);
+        is_gpu[k] = kind & CL_DEVICE_TYPE_GPU;
+    }
+    if (*count) return 0;
+    return fail(SHOAL_ERROR_DEVICE,
+                "opencl finds no device: install the card's driver, or pocl-opencl-icd to use the CPU");
+}
+
+/* Loop bodies use plain C pointers. The prelude needs to know how this device makes one from a buffer's address. */
+static const char *pointer_option(const device *device, cl_uint vendor, const char *version) {
+    if (vendor == NVIDIA) return "-DPOINTERS_NVIDIA";
+    if (!device->is_gpu) return "-DPOINTERS_FLAT";
+    if (strncmp(version, "OpenCL 2", 8) == 0) return "-cl-std=CL2.0";
+    return strncmp(version, "OpenCL 3", 8) == 0 ? "-cl-std=CL3.0" : "";
+}
+
+static int opencl_open(device *device) {
+    card *card = device->state = calloc(1, sizeof *card);
+    if (!card) return fail_host_memory();
+    cl_device_id handle = card->handle = handles[device->ordinal];
+    char name[256] = "", version[256] = "", driver[256] = "";
+    cl_uint processors = 1, vendor = 0;
+    cl_bitfield singles = 0, doubles = 0;
+    size_t largest_group = 0;
+    QUERY(handle, CL_DEVICE_NAME, name);
+    QUERY(handle, CL_DEVICE_VERSION, version);
+    QUERY(handle, CL_DRIVER_VERSION, driver);
+    QUERY(handle, CL_DEVICE_VENDOR_ID, vendor);
+    QUERY(handle, CL_DEVICE_MAX_COMPUTE_UNITS, processors);
+    QUERY(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE, largest_group);
+    QUERY(handle, CL_DEVICE_SINGLE_FP_CONFIG, singles);
+    QUERY(handle, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
+    QUERY(handle, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory);
+    QUERY(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer);
+    QUERY(handle, CL_DEVICE_MAX_PARAMETER_SIZE, device->argument_bytes);
+    snprintf(device->model, sizeof device->model, "%.120s", name);
+    device->processors = (int)processors;
+    device->has_doubles = doubles != 0;
+    if (largest_group < SMALLEST_GROUP)
+        return fail(SHOAL_ERROR_DEVICE, "%s (%s) allows groups of %zu threads, and shoal needs %d: use another device",
+                    device->name, name, largest_group, SMALLEST_GROUP);
+
+    snprintf(card->options, sizeof card->options, "-w %s %s", pointer_option(device, vendor, version),
+             singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-fp32-correctly-rounded-divide-sqrt" : "");
+    text_print(&device->identity, "%s; %s; %s; %s", name, version, driver, card->options);
+    mutex_reset(&card->launching);
+    cl_int result;
+    card->context = api.clCreateContext(NULL, 1, &handle, NULL, NULL, &result);
+    if (!result) card->queue = api.clCreateCommandQueue(card->context, handle, 0, &result);
+    if (!result) return 0;
+    return fail(SHOAL_ERROR_DEVICE, "%s (%s) cannot start (OpenCL error %d): check its driver with clinfo",
+                device->name, name, result);
+}
+
+static int opencl_allocate(device *device, size_t bytes, void **handle) {
+    cl_int result;
+    *handle = api.clCreateBuffer(((card *)device->state)->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
+    const bool is_full = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_RESOURCES ||
+                         result == CL_OUT_OF_HOST_MEMORY || result == CL_INVALID_BUFFER_SIZE;
+    return is_full ? SHOAL_ERROR_MEMORY : judge(device, result, "allocate memory");
+}
+
+static void opencl_release(device *device, void *handle) {
+    api.clFinish(((card *)device->state)->queue); /* so that the memory is free on return */
+    api.clReleaseMemObject(handle);
+}
+
+static bool opencl_pin(device *device, size_t bytes, stage *stage) {
+    const card *card = device->state;
+    cl_int result;
+    cl_mem pinned = api.clCreateBuffer(card->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &result);
+    if (result) return false;
+    stage->memory =
+        api.clEnqueueMapBuffer(card->queue, pinned, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
+    if (result) api.clReleaseMemObject(pinned);
+    return !result;
+}
+
+static int opencl_copy(device *device, direction direction, void *handle, size_t offset, void *host, size_t bytes,
+                       stage *stage) {
+    cl_command_queue queue = ((card *)device->state)->queue;
+    cl_event *mark = stage ? &stage->mark : NULL;
+    if (mark && *mark) {
+        api.clReleaseEvent(*mark);
+        *mark = NULL;
+    }
+    cl_int result = direction == TO_DEVICE
+                        ? api.clEnqueueWriteBuffer(queue, handle, !stage, offset, bytes, host, 0, NULL, mark)
+                        : api.clEnqueueReadBuffer(queue, handle, !stage, offset, bytes, host, 0, NULL, mark);
+    if (!result && stage) result = api.clFlush(queue);
+    return judge(device, result, "copy memory");
+}
+
+static int opencl_wait(device *device, stage *stage) {
+    if (stage && !stage->mark) return 0;
+    const cl_int result = stage ? api.clWaitForEvents(1, &stage->mark) : api.clFinish(((card *)device->state)->queue);
+    return judge(device, result, "finish its work");
+}
+
+static int build(device *device, cl_program program) {
+    const card *card = device->state;
+    if (!api.clBuildProgram(program, 1, &card->handle, card->options, NULL, NULL)) return 0;
+    text log = {0};
+    size_t length = 0;
+    if (!api.clGetProgramBuildInfo(program, card->handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &length) &&
+        text_extend(&log, length))
+        api.clGetProgramBuildInfo(program, card->handle, CL_PROGRAM_BUILD_LOG, length, log.bytes, NULL);
+    const int status = fail_to_compile(device, text_string(&log));
+    text_free(&log);
+    return status;
+}
+
+static int opencl_compile(device *device, const char *source, text *binary) {
+    cl_int result;
+    cl_program program = api.clCreateProgramWithSource(((card *)device->state)->context, 1, &source, NULL, &result);
+    TRY(judge(device, result, "take a kernel's source"));
+    int status = build(device, program);
+    if (!status) {
+        size_t length = 0;
+        result = api.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, NULL);
+        if (!result && text_extend(binary, length))
+            result = api.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary->bytes, &binary->bytes, NULL);
+        status = judge(device, result, "give a kernel's binary");
+    }
+    api.clReleaseProgram(program);
+    return status;
+}
+
+static int opencl_load(device *device, const char *binary, size_t length, void **function) {
+    const card *card = device->state;
+    const unsigned char *bytes = (const unsigned char *)binary;
+    cl_int result;
+    cl_program program = api.clCreateProgramWithBinary(card->context, 1, &card->handle, &length, &bytes, NULL, &result);
+    TRY(judge(device, result, "take a kernel's binary"));
+    const int status = build(device, program);
+    if (!status) *function = api.clCreateKernel(program, "entry", &result);
+    api.clReleaseProgram(program);
+    return status ? status : judge(device, result, "load a kernel");
+}
+
+static int opencl_launch(device *device, void *function, const launch *launch) {
+    card *card = device->state;
+    const size_t group = (size_t)launch->group_size, threads = (size_t)launch->groups * group;
+    cl_int result = 0;
+    mutex_lock(&card->launching);
+    for (int k = 0; k < launch->count && !result; k++)
+        result = api.clSetKernelArg(function, (cl_uint)k, launch->sizes[k], launch->values[k]);
+    if (!result) result = api.clEnqueueNDRangeKernel(card->queue, function, 1, NULL, &threads, &group, 0, NULL, NULL);
+    mutex_unlock(&card->launching);
+    if (!result) result = api.clFlush(card->queue);
+    return judge(device, result, "launch a kernel");
+}
+
+const backend opencl_backend = {
+    .dialect = DIALECT_OPENCL,
+    .list = opencl_list,
+    .open = opencl_open,
+    .allocate = opencl_allocate,
+    .release = opencl_release,
+    .pin = opencl_pin,
+    .copy = opencl_copy,
+    .wait = opencl_wait,
+    .compile = opencl_compile,
+    .load = opencl_load,
+    .launch = opencl_launch,
+};

@@ -1,0 +1,13 @@
+/* Copies between ordinary host memory and buffers. Each returns when the host memory is ready for other use. */
+#ifndef DEVICE_TRANSFER_H
+#define DEVICE_TRANSFER_H
+
+#include "device/memory.h"
+
+int buffer_upload(buffer *to, size_t offset, const void *from, size_t bytes);
+int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes);
+
+/* Makes a buffer on `target` that holds the first `bytes` of one on another device. */
+int buffer_clone(const buffer *from, size_t bytes, device *target, buffer **clone);
+
+#endif
