@@ -1,0 +1,28 @@
+/* Joins an algorithm's kernel to a source: writes the code, finds the compiled kernel, and launches it. */
+#ifndef ALGORITHM_FUSE_H
+#define ALGORITHM_FUSE_H
+
+#include "algorithm/source.h"
+
+/* A function that the algorithm's code calls by `name`, and can test for as HAS_name. */
+typedef struct helper {
+    const char *name;
+    operation operation;
+    shoal_type type, result;
+} helper;
+
+/* One variant of an algorithm's kernel. Its code sees GROUP, WIDTH, PIECES and BATCH; the types `value` (the
+   source's), `partial`, `accumulator` and `result`; its helpers; and source_gpu.cl or source_cpu.cl. Its PARAMETERS
+   end with SOURCE(X). */
+typedef struct variant {
+    const char *name;
+    const char *code[3]; /* embedded files, in order */
+    int group, width, pieces, batch;
+    shoal_type partial, accumulator, result;
+    helper helpers[8];
+} variant;
+
+/* Adds the source's arguments to the launch, finds the kernel and runs it. */
+int fuse_and_launch(const source *source, const variant *variant, launch *launch);
+
+#endif

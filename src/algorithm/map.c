@@ -1,0 +1,38 @@
+#include "algorithm/map.h"
+
+#include "algorithm/fuse.h"
+#include "algorithm/tuning.h"
+#include "base/integer.h"
+
+EMBEDDED(map_gpu);
+EMBEDDED(map_cpu);
+
+enum { CPU_PIECES = 16384 };
+
+/* A thread whose vectors are narrow takes several, to keep as many bytes in flight. */
+static int pieces_for(const source *source, int width) {
+    int64_t bytes = 0;
+    for (int k = 0; k < source->operand_count; k++)
+        if (operand_is_dense(source, &source->operands[k]))
+            bytes += (int64_t)width * types[source->operands[k].type].size;
+    return (int)clamp(2 * MAP_BYTES / larger(bytes, 1), 1, 4);
+}
+
+int map_run(source *source, shoal_array *out) {
+    const int64_t count = shape_count(&source->shape);
+    if (!count) return 0;
+    source_simplify(source);
+    variant variant = {
+        .name = "map", .code = {map_cpu_code}, .group = 1, .width = 1, .pieces = CPU_PIECES, .result = out->type};
+    if (!device_is_host(source->device)) {
+        variant.code[0] = map_gpu_code;
+        variant.group = GPU_GROUP;
+        variant.width = source_width(source, out->type);
+        variant.pieces = pieces_for(source, variant.width);
+    }
+    launch launch;
+    launch_start(&launch, divide_up(count, (int64_t)variant.group * variant.width * variant.pieces), variant.group);
+    launch_add_buffer(&launch, out->memory);
+    launch_add(&launch, &count, sizeof count);
+    return fuse_and_launch(source, &variant, &launch);
+}

@@ -1,0 +1,131 @@
+#include "algorithm/reduce_choice.h"
+
+#include "algorithm/tuning.h"
+#include "base/integer.h"
+
+EMBEDDED(reduce_short_gpu);
+EMBEDDED(reduce_rows_gpu);
+EMBEDDED(reduce_columns_gpu);
+EMBEDDED(reduce_short_cpu);
+EMBEDDED(reduce_columns_cpu);
+
+static void set_kernel(variant *variant, const char *name, const char *code, int group, int width, int pieces,
+                       int batch) {
+    variant->name = name;
+    variant->code[COUNT_OF(variant->code) - 1] = code;
+    variant->group = group;
+    variant->width = width;
+    variant->pieces = pieces;
+    variant->batch = batch;
+}
+
+static int64_t choose_short(const source *source, reduce_plan *plan, variant *variant) {
+    int width = source_width(source, variant->result);
+    if (plan->inner.value % width) width = 1;
+    const int pieces = (int)larger(SHORT_OUTPUTS / width, 1);
+    set_kernel(variant, "a reduction (short)", reduce_short_gpu_code, GPU_GROUP, width, pieces, TUNE(T_SHORT_BATCH, 4));
+    return divide_up(plan->slabs * plan->inner.value, (int64_t)GPU_GROUP * pieces * width);
+}
+
+static int64_t choose_rows(int width, reduce_plan *plan, variant *variant) {
+    set_kernel(variant, "a reduction (rows)", reduce_rows_gpu_code, GPU_GROUP, width, 1, ROW_BATCH);
+    const int64_t vectors = divide_up(plan->length, width) + (plan->length % width != 0);
+    plan->across = (int64_t)1 << smaller(log2_up(divide_up(vectors, ROW_BATCH)), 5);
+    plan->down = GPU_GROUP / plan->across;
+    return divide_up(plan->slabs, plan->down);
+}
+
+/* How many rows make a whole number of vectors. */
+static int64_t rows_per_period(int64_t inner, int width) { return width / smaller(inner & -inner, width); }
+
+static void fold_rows(reduce_plan *plan, int width, int group) {
+    const int64_t inner = plan->inner.value, period = rows_per_period(inner, width) * inner;
+    const bool is_aligned = plan->slabs == 1 || plan->length * inner % width == 0;
+    plan->strip = plan->pitch = (int64_t)(group - !is_aligned) * width / period * period;
+    plan->columns = inner;
+    plan->across = group;
+    plan->down = 1;
+}
+
+/* Tiles are narrowed until there are enough to go round, since a tile that is split has to be combined by one group. */
+static void cut_tiles(const device *device, reduce_plan *plan, int width, int group, bool is_small) {
+    const int64_t inner = plan->inner.value, period = rows_per_period(inner, width), spare = period > 1;
+    const int64_t vectors = divide_up(inner, width), narrowest = spare ? 16 : is_small ? 2 : 8;
+    const int64_t enough = is_small ? device->processors * 3 / 4 : 16;
+    int64_t across = smaller(COLUMN_ACROSS, group / period);
+    while (across > narrowest && plan->slabs * divide_up(vectors, across) < enough) across /= 2;
+    const int64_t tiles = divide_up(vectors, across - spare);
+    plan->across = spare ? divide_up(vectors, tiles) + 1 : across;
+    plan->down = group / plan->across / period * period;
+    plan->strip = plan->columns = (plan->across - spare) * width;
+    plan->pitch = inner;
+    plan->tiles = divisor_of(divide_up(inner, plan->strip));
+}
+
+static int64_t choose_columns(const device *device, int width, reduce_plan *plan, variant *variant) {
+    const int group = COLUMN_GROUP;
+    width = (int)smaller(smaller(width, 8), 32768 / group / types[variant->accumulator].size);
+    set_kernel(variant, "a reduction (columns)", reduce_columns_gpu_code, group, width, 1, COLUMN_BATCH);
+    const int64_t inner = plan->inner.value, size = plan->length * inner;
+
+    /* Work that takes a few microseconds is better left unsplit than spread over every multiprocessor. */
+    const bool is_small = COLUMN_SMALL && plan->slabs * size / width <= (int64_t)device->processors * 256 * 32;
+    if (inner <= 16 || (inner <= 8 * width && inner * rows_per_period(inner, width) <= group * width / 4))
+        fold_rows(plan, width, group);
+    else
+        cut_tiles(device, plan, width, group, is_small);
+
+    const int64_t meetings = plan->slabs * plan->tiles.value,
+                  batches = divide_up(size, plan->down * plan->pitch * variant->batch);
+    const int64_t wanted =
+        smaller((int64_t)device->processors * (is_small ? TUNE(T_SMALL_WAVE, 1) : COLUMN_WAVE), DEVICE_COUNTERS);
+    const int64_t most = divide_up(batches, COLUMN_ROUNDS);
+    const int64_t parts = clamp(smaller(wanted / meetings, 16384 / plan->columns), 1, most);
+    plan->parts = divisor_of(divide_up(batches, divide_up(batches, parts)));
+    return meetings * plan->parts.value;
+}
+
+static int64_t choose_gpu(const source *source, reduce_plan *plan, variant *variant) {
+    const int64_t inner = plan->inner.value, length = plan->length,
+                  threads = (int64_t)source->device->processors * 1024;
+    const int width = source_width(source, SHOAL_BOOL);
+    if (inner == 1) {
+        if (length < larger(2 * width, 5)) return choose_short(source, plan, variant);
+        const int64_t vectors = length / width;
+        if (vectors <= 256 || (vectors < ROW_VECTORS && plan->slabs * 32 >= threads / 4))
+            return choose_rows(width, plan, variant);
+    } else if (length <= SHORT_LENGTH || (length * inner <= 1024 * width && plan->slabs * inner >= threads)) {
+        return choose_short(source, plan, variant);
+    }
+    return choose_columns(source->device, width, plan, variant);
+}
+
+/* The tasks depend on the shape alone, so that the thread count cannot change a result. */
+static int64_t choose_cpu(reduce_plan *plan, variant *variant) {
+    enum { ROOM = 1024, BATCH = 4, LANES = 64, TASK = 1 << 16, TASKS = 128 };
+    const int64_t inner = plan->inner.value, size = plan->length * inner;
+    if (size <= LANES) {
+        set_kernel(variant, "a reduction (short)", reduce_short_cpu_code, 1, 1, ROOM, 1);
+        plan->down = TASK / larger(size, inner) + 1;
+        return divide_up(plan->slabs, plan->down);
+    }
+    set_kernel(variant, "a reduction (columns)", reduce_columns_cpu_code, 1, 1, 2 * ROOM, BATCH);
+    plan->tiles = divisor_of(divide_up(inner, variant->pieces));
+    plan->columns = plan->tiles.value == 1 ? inner : round_up(divide_up(inner, plan->tiles.value), LANES);
+    plan->tiles = divisor_of(divide_up(inner, plan->columns));
+    const int64_t lanes = (int64_t)1 << log2_down(clamp(size / (4 * BATCH), 16, 256));
+    plan->strip = inner < lanes ? divide_up(lanes, inner) * inner : plan->columns;
+    plan->pitch = larger(plan->strip, inner);
+
+    const int64_t meetings = plan->slabs * plan->tiles.value, strips = divide_up(size, plan->pitch);
+    const int64_t parts = clamp(TASKS / meetings, 1, divide_up(strips, larger(TASK / plan->strip, 16 * BATCH)));
+    plan->down = round_up(divide_up(larger(strips, 1), parts), BATCH);
+    plan->parts = divisor_of(larger(divide_up(strips, plan->down), 1));
+    plan->across = larger(TASK / (plan->down * plan->strip), 1);
+    return divide_up(meetings * plan->parts.value, plan->across);
+}
+
+int64_t reduce_choose(const source *source, reduce_plan *plan, variant *variant) {
+    plan->tiles = plan->parts = divisor_of(1);
+    return device_is_host(source->device) ? choose_cpu(plan, variant) : choose_gpu(source, plan, variant);
+}

@@ -1,0 +1,118 @@
+/* Many rows: a thread keeps WIDTH totals while it walks down a tile's strips, and the group then folds them.
+
+   A thread's strips lie a multiple of WIDTH apart, so even in a matrix of odd width its aligned vectors always hold
+   the same columns. A team therefore has one spare thread, and totals that fall outside the tile are dropped. */
+enum { FOLD = 8 };
+
+/* Leaves `down` strips of totals in `shared`. */
+INLINE void gather(LOCAL accumulator *shared, i64 slab, i64 tile, i64 part, reduce_plan plan,
+                   accumulator identity SOURCE(DECLARE)) {
+    const int team = (u32)thread_index() / (u32)plan.across, lane = thread_index() - team * (int)plan.across;
+    if (team >= plan.down) return;
+    const i64 size = plan.length * plan.inner.value, end = (slab + 1) * size;
+    const i64 stride = plan.down * plan.pitch, round = plan.parts.value * BATCH * stride;
+    const i64 origin = slab * size + part * BATCH * stride + team * plan.pitch + tile * plan.strip;
+    i64 at = (origin & -(i64)WIDTH) + lane * WIDTH;
+    const int place = (int)(at - origin);
+    if (place >= smaller(plan.strip, plan.pitch - tile * plan.strip)) at = end;
+
+    accumulator total[WIDTH];
+    value values[BATCH * WIDTH];
+    UNROLL
+    for (int k = 0; k < WIDTH; k++) total[k] = identity;
+    for (const i64 last_whole = end - (BATCH - 1) * stride - WIDTH; at <= last_whole; at += round) {
+        UNROLL
+        for (int b = 0; b < BATCH; b++) source_load(at + b * stride, values + b * WIDTH SOURCE(PASS));
+        UNROLL
+        for (int k = 0; k < WIDTH; k++) total[k] = add_batch(total[k], values + k, BATCH, WIDTH);
+    }
+    if (at < end) {
+        UNROLL
+        for (int b = 0; b < BATCH; b++)
+            source_load(at + b * stride < end ? at + b * stride : at, values + b * WIDTH SOURCE(PASS));
+        UNROLL
+        for (int b = 0; b < BATCH; b++) {
+            const i64 left = end - at - b * stride;
+            UNROLL
+            for (int k = 0; k < WIDTH; k++)
+                if (k < left) total[k] = add_one(total[k], values[b * WIDTH + k]);
+        }
+    }
+    UNROLL
+    for (int k = 0; k < WIDTH; k++)
+        if (place + k >= 0 && place + k < plan.strip) shared[team * (int)plan.strip + place + k] = total[k];
+}
+
+/* Reads every part's totals for one tile into `shared`, and returns how many entries they then fill. */
+INLINE int collect(LOCAL accumulator *shared, GLOBAL const accumulator *totals, reduce_plan plan,
+                   accumulator identity) {
+    const int columns = (int)plan.columns, count = (int)plan.parts.value * columns;
+    const int filled = (int)smaller(count, columns < GROUP ? GROUP - GROUP % columns : columns);
+    for (int own = thread_index(); own < filled; own += GROUP) {
+        accumulator total = identity;
+        for (int at = own; at < count; at += FOLD * filled) {
+            accumulator some[FOLD];
+            UNROLL
+            for (int k = 0; k < FOLD; k++) some[k] = at + k * filled < count ? totals[at + k * filled] : identity;
+            UNROLL
+            for (int k = 0; k < FOLD; k++) total = combine(total, some[k]);
+        }
+        shared[own] = total;
+    }
+    return filled;
+}
+
+/* Combines the rows of `columns` entries that fill the start of `shared` into the first. */
+INLINE void fold(LOCAL accumulator *shared, int filled, int columns) {
+    group_barrier();
+    for (int rows = (u32)filled / (u32)columns; rows > 1;) {
+        rows = (rows + FOLD - 1) / FOLD;
+        const int kept = rows * columns;
+        for (int own = thread_index(); own < kept; own += GROUP) {
+            accumulator total = shared[own];
+            UNROLL
+            for (int k = 1; k < FOLD; k++)
+                if (own + k * kept < filled) total = combine(total, shared[own + k * kept]);
+            shared[own] = total;
+        }
+        filled = kept;
+        group_barrier();
+    }
+}
+
+INLINE void write_results(GLOBAL result *out, LOCAL const accumulator *shared, i64 slab, i64 tile, reduce_plan plan) {
+    const i64 first = tile * plan.columns;
+    const int count = (int)smaller(plan.columns, plan.inner.value - first);
+    for (int k = thread_index(); k < count; k += GROUP) out[slab * plan.inner.value + first + k] = FINISH(shared[k]);
+}
+
+KERNEL {
+    SHARED accumulator shared[GROUP * WIDTH];
+
+    /* Tiles vary fastest, so that groups that run together read neighbouring memory. */
+    const i64 share = divide_i64(group_index(), plan.tiles), tile = group_index() - share * plan.tiles.value;
+    const i64 slab = plan.is_second ? share : divide_i64(share, plan.parts), part = share - slab * plan.parts.value;
+    const i64 meeting = slab * plan.tiles.value + tile;
+    GLOBAL accumulator *own_totals = totals + meeting * plan.parts.value * plan.columns;
+    const int columns = (int)plan.columns;
+
+    int filled = (int)(plan.down * plan.strip);
+#if !GROUPS_CAN_MEET
+    if (plan.is_second)
+        filled = collect(shared, own_totals, plan, identity);
+    else
+#endif
+        gather(shared, slab, tile, part, plan, identity SOURCE(PASS));
+    fold(shared, filled, columns);
+
+    if (plan.parts.value == 1 || plan.is_second) {
+        write_results(out, shared, slab, tile, plan);
+        return;
+    }
+    for (int k = thread_index(); k < columns; k += GROUP) own_totals[part * columns + k] = shared[k];
+#if GROUPS_CAN_MEET
+    if (!last_to_arrive(counters + meeting, (u32)plan.parts.value)) return;
+    fold(shared, collect(shared, own_totals, plan, identity), columns);
+    write_results(out, shared, slab, tile, plan);
+#endif
+}

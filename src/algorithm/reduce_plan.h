@@ -1,0 +1,25 @@
+/* The geometry of a reduction. Both the host and kernels compile this file. */
+#ifndef ALGORITHM_REDUCE_PLAN_H
+#define ALGORITHM_REDUCE_PLAN_H
+
+/* The source is `slabs` matrices of `length` rows and `inner` columns; each column gives one result. */
+typedef struct reduce_plan {
+    int64_t slabs, length;
+    divisor inner;
+
+    /* A group takes one of `tiles` sets of `columns` columns, and one of `parts` shares of their rows. */
+    divisor tiles, parts;
+    int64_t columns;
+
+    /* It reads strips of `strip` adjacent elements, each `pitch` after the last. Narrow matrices are folded: a strip
+       is then several whole rows, and `pitch` equals `strip`. */
+    int64_t strip, pitch;
+
+    /* A group's threads are `down` teams of `across`. On the CPU, `down` is how many strips or slabs a task takes. */
+    int64_t across, down;
+
+    /* Set for the second launch, which combines the parts where the first cannot. */
+    int64_t is_second;
+} reduce_plan;
+
+#endif

@@ -1,0 +1,40 @@
+/* Reading a source on the CPU: a run of elements at a time, in loops that the compiler can vectorise. */
+#define FETCH(type, size, name, offset) const type *restrict name##_run = name + (offset);
+#define FETCHED(name) name##_run[k]
+#define LANE k
+
+/* Computes `count` values from position `at`. */
+static void source_fill(i64 at, i64 count, value *restrict values SOURCE(DECLARE)) {
+#if SOURCE_RANK
+    enum { LAST = SOURCE_RANK - 1 };
+    i64 c[SOURCE_RANK] = {at};
+    for (int axis = LAST; axis > 0; axis--) {
+        c[axis] = c[0] % space.extents[axis].value;
+        c[0] /= space.extents[axis].value;
+    }
+    while (count) {
+        const i64 run = smaller(count, space.extents[LAST].value - c[LAST]);
+        SOURCE_FETCH
+        for (i64 k = 0; k < run; k++) {
+            SOURCE_COMPUTE(values[k])
+        }
+        at += run, values += run, count -= run, c[LAST] += run;
+        for (int axis = LAST; axis > 0 && c[axis] == space.extents[axis].value; axis--) c[axis] = 0, c[axis - 1]++;
+    }
+#else
+    SOURCE_FETCH
+    for (i64 k = 0; k < count; k++) {
+        SOURCE_COMPUTE(values[k])
+    }
+#endif
+}
+
+/* The same values, in `room` unless they are stored somewhere already. */
+INLINE const value *source_view(i64 at, i64 count, value *room SOURCE(DECLARE)) {
+#if SOURCE_IS_STORED
+    return in0 + at;
+#else
+    source_fill(at, count, room SOURCE(PASS));
+    return room;
+#endif
+}

@@ -1,0 +1,89 @@
+#include "array/array.h"
+
+#include <stdlib.h>
+
+#include "device/transfer.h"
+
+int array_make(device *device, shoal_type type, const shape *shape, shoal_array **made) {
+    TRY(shape_check_size(shape));
+    buffer *memory;
+    TRY(buffer_acquire(device, (uint64_t)shape_count(shape) * (uint64_t)types[type].size, &memory));
+    *made = malloc(sizeof **made);
+    if (!*made) {
+        buffer_release(memory);
+        return fail_host_memory();
+    }
+    **made = (shoal_array){memory, type, *shape};
+    return 0;
+}
+
+int fail_across_devices(const char *first, const device *first_device, const char *second,
+                        const device *second_device) {
+    return fail(SHOAL_ERROR_DEVICE, "`%s` is on %s, but `%s` is on %s: bring them together with shoal_move", first,
+                first_device->name, second, second_device->name);
+}
+
+int type_check(shoal_type type) {
+    return type_is_valid(type)
+               ? 0
+               : fail(SHOAL_ERROR_ARGUMENT, "%d is not a type: pass one such as SHOAL_FLOAT32", (int)type);
+}
+
+static int make_shape(int rank, const int64_t *extents, shape *made) {
+    if (rank < 0 || rank > SHOAL_MAX_RANK)
+        return fail(SHOAL_ERROR_LIMIT, "an array has 0 to %d axes, not %d", SHOAL_MAX_RANK, rank);
+    if (rank && !extents) return fail(SHOAL_ERROR_ARGUMENT, "the shape is NULL, but the rank is %d", rank);
+    *made = (shape){.rank = rank};
+    for (int k = 0; k < rank; k++) {
+        if (extents[k] < 0)
+            return fail(SHOAL_ERROR_ARGUMENT, "axis %d has the negative extent %lld", k, (long long)extents[k]);
+        made->extents[k] = extents[k];
+    }
+    return 0;
+}
+
+shoal_array *shoal_create(shoal_type type, int rank, const int64_t *extents, const void *data) {
+    shape shape;
+    device *device;
+    shoal_array *array;
+    if (type_check(type) || make_shape(rank, extents, &shape) || device_open(NULL, &device, NULL) ||
+        array_make(device, type, &shape, &array))
+        return NULL;
+    if (!data || !buffer_upload(array->memory, 0, data, array_bytes(array))) return array;
+    shoal_free(array);
+    return NULL;
+}
+
+shoal_array *shoal_create_from(shoal_type type, int rank, const int64_t *extents, const void *data) {
+    shoal_array *array = shoal_create(type, rank, extents, data);
+    if (!array || data || !array_bytes(array)) return array;
+    shoal_free(array);
+    error_record(SHOAL_ERROR_ARGUMENT,
+                 "the memory to copy into a new array is NULL: use shoal_empty for one that is not set");
+    return NULL;
+}
+
+void shoal_free(shoal_array *array) {
+    if (!array) return;
+    buffer_release(array->memory);
+    free(array);
+}
+
+shoal_type shoal_type_of(const shoal_array *array) { return array ? array->type : SHOAL_NO_TYPE; }
+int shoal_rank(const shoal_array *array) { return array ? array->shape.rank : -1; }
+const int64_t *shoal_shape(const shoal_array *array) { return array ? array->shape.extents : NULL; }
+int64_t shoal_count(const shoal_array *array) { return array ? shape_count(&array->shape) : -1; }
+const char *shoal_device_of(const shoal_array *array) { return array ? array_device(array)->name : NULL; }
+
+int shoal_move(shoal_array *array, const char *name) {
+    if (!array) return error_for_null_array();
+    if (!name) return fail(SHOAL_ERROR_ARGUMENT, "the name of the device to move an array to is NULL");
+    device *target;
+    TRY(device_open(name, &target, NULL));
+    if (target == array_device(array)) return 0;
+    buffer *moved;
+    TRY(buffer_clone(array->memory, array_bytes(array), target, &moved));
+    buffer_release(array->memory);
+    array->memory = moved;
+    return 0;
+}

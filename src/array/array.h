@@ -1,0 +1,28 @@
+/* An array's storage. */
+#ifndef ARRAY_ARRAY_H
+#define ARRAY_ARRAY_H
+
+#include "array/shape.h"
+#include "array/type.h"
+#include "device/memory.h"
+
+struct shoal_array {
+    buffer *memory;
+    shoal_type type;
+    shape shape;
+};
+
+/* Makes an array whose elements are not set. */
+int array_make(device *device, shoal_type type, const shape *shape, shoal_array **made);
+
+static inline device *array_device(const shoal_array *array) { return array->memory->device; }
+static inline size_t array_bytes(const shoal_array *array) {
+    return (size_t)shape_count(&array->shape) * (size_t)types[array->type].size;
+}
+
+/* The refusal for two arrays that one job needs on one device. */
+int fail_across_devices(const char *first, const device *first_device, const char *second, const device *second_device);
+
+int type_check(shoal_type type);
+
+#endif

@@ -1,0 +1,34 @@
+/* What every kernel may use, after one of the three preludes that spell these names:
+
+   KERNEL { ... }           The entry point. Its parameters come from a list, `#define PARAMETERS(X) X(type, name) ...`,
+                            and on a GPU its groups have GROUP threads.
+   GLOBAL, LOCAL, RESTRICT  Qualify pointers to buffers and to a group's memory; SHARED declares a group's memory.
+   INLINE, UNROLL           Go before a function, and before a loop of constant length.
+   group_index(), thread_index(), group_barrier()
+   MATH1, MATH2             Call a function of math.h in the precision of its first argument.
+   EXCHANGE                 Swaps values between the threads whose indices differ by the bit `distance`, which is below
+                            32. The whole group must call it; `scratch` is SHARED, with room for a value a thread. */
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef unsigned char u8, b8;
+typedef unsigned short u16;
+typedef unsigned u32;
+typedef float f32;
+typedef struct {
+    f32 re, im;
+} c64;
+#if HAS_DOUBLES
+typedef double f64;
+typedef struct {
+    f64 re, im;
+} c128;
+#endif
+typedef i64 int64_t; /* for the headers that the host shares */
+
+#define DECLARE(type, name) , type name
+#define PASS(type, name) , name
+#define JOIN(a, b) JOIN_NOW(a, b)
+#define JOIN_NOW(a, b) a##b
+
+INLINE i64 smaller(i64 a, i64 b) { return a < b ? a : b; }

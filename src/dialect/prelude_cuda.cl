@@ -1,0 +1,48 @@
+/* The dialect, spelled for NVRTC. prelude.cl says what each name means. */
+#define CUDA 1
+typedef long long i64;
+typedef unsigned long long u64;
+
+#define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define RESTRICT __restrict__
+#define INLINE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#define KERNEL extern "C" __global__ void __launch_bounds__(GROUP) entry(const i64 first_group PARAMETERS(DECLARE))
+
+#define thread_index() ((int)threadIdx.x)
+#define group_index() (first_group + blockIdx.x)
+#define group_barrier() __syncthreads()
+#define multiply_high_u32 __umulhi
+#define multiply_high_u64 __umul64hi
+#define MATH1(name, x) name(x)
+#define MATH2(name, x, y) name(x, y)
+
+template <class T> INLINE T shuffled(T value, int distance) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof value);
+    UNROLL
+    for (int k = 0; k < (sizeof(T) + 3) / 4; k++) words[k] = __shfl_xor_sync(~0u, words[k], distance);
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+#define EXCHANGE(theirs, mine, distance, scratch) theirs = shuffled(mine, distance)
+
+/* Whether this group is the last of `count` to call with this counter, which then returns to 0. If so, it sees all
+   that the others wrote before their calls. The other dialects have no such promise, and launch again instead. */
+#define GROUPS_CAN_MEET 1
+INLINE bool last_to_arrive(unsigned *counter, unsigned count) {
+    __syncthreads();
+    unsigned before = count;
+    if (threadIdx.x == 0) {
+#if __CUDA_ARCH__ >= 700
+        asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;" : "=r"(before) : "l"(counter), "r"(count - 1) : "memory");
+#else
+        __threadfence();
+        before = atomicInc(counter, count - 1);
+        __threadfence();
+#endif
+    }
+    return __syncthreads_or(before == count - 1);
+}

@@ -1,0 +1,94 @@
+/* The public calls that evaluate formulas. */
+#include "formula/parse.h"
+#include "formula/run.h"
+
+static int parse_at_most(graph *graph, int capacity, const char *formula, int binding_count,
+                         const shoal_binding *bindings) {
+    TRY(parse_formula(graph, formula, binding_count, bindings));
+    if (graph->result_count <= capacity) return 0;
+    return fail(SHOAL_ERROR_ARGUMENT,
+                "the formula has %d results, and this call takes %d: use shoal_eval_many with room for all",
+                graph->result_count, capacity);
+}
+
+int shoal_eval_many(shoal_array **results, int capacity, int *count, const char *formula, int binding_count,
+                    const shoal_binding *bindings) {
+    if (count) *count = 0;
+    if (!results || !count) return fail(SHOAL_ERROR_ARGUMENT, "the place for a formula's results is NULL");
+    graph graph;
+    graph_start(&graph);
+    int status = parse_at_most(&graph, capacity, formula, binding_count, bindings);
+    if (!status) status = run_graph(&graph, results);
+    if (!status) *count = graph.result_count;
+    graph_finish(&graph);
+    return status;
+}
+
+shoal_array *shoal_eval_bound(const char *formula, int binding_count, const shoal_binding *bindings) {
+    shoal_array *result = NULL;
+    int count;
+    return shoal_eval_many(&result, 1, &count, formula, binding_count, bindings) ? NULL : result;
+}
+
+int shoal_eval_read_bound(shoal_type type, void *to, int64_t count, const char *formula, int binding_count,
+                          const shoal_binding *bindings) {
+    shoal_array *result = shoal_eval_bound(formula, binding_count, bindings);
+    const int status = shoal_read_as(result, SHOAL_WHOLE, type, to, count);
+    shoal_free(result);
+    return status;
+}
+
+/* Makes the graph's result one of the target's type and shape, on its device. */
+static int fit_result(graph *graph, const shoal_array *target) {
+    int *root = &graph->results[0], unused;
+    TRY(graph_add_value(graph, "the array that takes the result", shoal_value_array(target), &unused));
+    const node found = graph->nodes[*root];
+    shape both;
+    if (!shape_broadcast(&found.shape, &target->shape, &both) || !shape_equal(&both, &target->shape))
+        return fail(SHOAL_ERROR_SHAPE, "a result of shape %s does not fit an array of shape %s",
+                    describe_shape(&found.shape).string, describe_shape(&target->shape).string);
+    const bool is_whole_number = found.is_weak && type_is_integer(found.type) && type_is_integer(target->type);
+    if (types[found.type].kind > types[target->type].kind && !is_whole_number)
+        return fail(SHOAL_ERROR_TYPE, "a result of type %s would lose values in an array of %s: make the array %s",
+                    types[found.type].name, types[target->type].name, types[found.type].name);
+    TRY(graph_cast(graph, *root, target->type, root));
+    if (shape_equal(&found.shape, &target->shape)) return 0;
+    return graph_add(graph, &(node){OP_CAST, target->type, target->shape, .arguments = {*root, NO_NODE}}, root);
+}
+
+/* The result is made apart and then swapped in, so an operand is never overwritten, nor the target on failure. */
+int shoal_eval_into_bound(shoal_array *array, const char *formula, int binding_count, const shoal_binding *bindings) {
+    if (!array) return error_for_null_array();
+    graph graph;
+    graph_start(&graph);
+    shoal_array *result = NULL;
+    int status = parse_at_most(&graph, 1, formula, binding_count, bindings);
+    if (!status) status = fit_result(&graph, array);
+    if (!status) status = run_graph(&graph, &result);
+    if (!status) {
+        buffer *old = array->memory;
+        array->memory = result->memory;
+        result->memory = old;
+        shoal_free(result);
+    }
+    graph_finish(&graph);
+    return status;
+}
+
+static shoal_array *reduce_array(reduction reduction, const shoal_array *array, int axis) {
+    graph graph;
+    graph_start(&graph);
+    graph.result_count = 1;
+    const int64_t axes[] = {axis};
+    shoal_array *result = NULL;
+    if (!graph_add_value(&graph, "array", shoal_value_array(array), graph.results) &&
+        !graph_reduce(&graph, reduction, graph.results[0], axis == SHOAL_ALL ? NULL : axes, 1, false, graph.results))
+        run_graph(&graph, &result);
+    graph_finish(&graph);
+    return result;
+}
+
+shoal_array *shoal_sum(const shoal_array *array, int axis) { return reduce_array(REDUCE_SUM, array, axis); }
+shoal_array *shoal_mean(const shoal_array *array, int axis) { return reduce_array(REDUCE_MEAN, array, axis); }
+shoal_array *shoal_min(const shoal_array *array, int axis) { return reduce_array(REDUCE_MIN, array, axis); }
+shoal_array *shoal_max(const shoal_array *array, int axis) { return reduce_array(REDUCE_MAX, array, axis); }

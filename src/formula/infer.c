@@ -1,0 +1,128 @@
+#include "formula/infer.h"
+
+#include "formula/weak.h"
+
+/* A weak number raises only the kind of an array's type, and integers of either sign are one kind to it. */
+static shoal_type meet_weak(shoal_type strong, shoal_type weak) {
+    if (type_is_integer(weak)) return strong == SHOAL_BOOL ? SHOAL_INT64 : strong;
+    if (types[weak].kind <= types[strong].kind) return strong;
+    return strong == SHOAL_FLOAT32 ? SHOAL_COMPLEX64 : weak;
+}
+
+static shoal_type common_type(const node *a, const node *b) {
+    if (a->is_weak == b->is_weak) return type_promote(a->type, b->type);
+    return a->is_weak ? meet_weak(b->type, a->type) : meet_weak(a->type, b->type);
+}
+
+static shoal_type working_type(operation operation, shoal_type common) {
+    const type_rule rule = operations[operation].rule;
+    if (rule == BOOL_AS_INT8 && common == SHOAL_BOOL) return SHOAL_INT8;
+    return rule == INTEGERS_AS_FLOAT64 && types[common].kind < KIND_REAL ? SHOAL_FLOAT64 : common;
+}
+
+/* Adds the operation in the given type. */
+static int apply(graph *graph, operation operation, shoal_type type, int a, int b, int *index) {
+    const operation_facts *facts = &operations[operation];
+    if (!facts->code[types[type].kind])
+        return fail(SHOAL_ERROR_TYPE, "%s does not apply to %s%s", facts->name, types[type].name,
+                    type == SHOAL_BOOL ? ": use ^ or ~ for logic, or multiply by 1 to get integers" : "");
+    node added = {operation,
+                  facts->rule == GIVES_BOOL   ? SHOAL_BOOL
+                  : facts->rule == GIVES_REAL ? type_of_parts(type)
+                                              : type,
+                  graph->nodes[a].shape, .arguments = {NO_NODE, NO_NODE}};
+    if (b != NO_NODE && !shape_broadcast(&added.shape, &graph->nodes[b].shape, &added.shape))
+        return fail(SHOAL_ERROR_SHAPE,
+                    "the shapes %s and %s do not broadcast: from the last axis back, extents must be equal "
+                    "or 1 (keepdims=True keeps a reduced axis as 1)",
+                    describe_shape(&added.shape).string, describe_shape(&graph->nodes[b].shape).string);
+    TRY(shape_check_size(&added.shape));
+    TRY(graph_cast(graph, a, type, &added.arguments[0]));
+    if (b != NO_NODE) TRY(graph_cast(graph, b, type, &added.arguments[1]));
+    return graph_add(graph, &added, index);
+}
+
+/* Python works out numbers before NumPy sees them. The node keeps its operation as well, where the device would get
+   the same answer, so that a formula of numbers alone still runs on the device. */
+static int apply_to_numbers(graph *graph, operation operation, int a, int b, int *index) {
+    const node *second = &graph->nodes[b == NO_NODE ? a : b];
+    const shoal_type common = type_promote(graph->nodes[a].type, second->type);
+    shoal_value value;
+    TRY(weak_apply(operation, graph->nodes[a].value, second->value, &value));
+    if (value.kind == SHOAL_VALUE_ARRAY) return apply(graph, operation, common, a, b, index);
+    TRY(graph_add_value(graph, "", value, index));
+    const bool is_exact =
+        operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_MULTIPLY || operation == OP_DIVIDE;
+    if (!is_exact || graph->nodes[*index].type != working_type(operation, common) || common == SHOAL_COMPLEX128)
+        return 0;
+    value = graph->nodes[*index].value;
+    TRY(apply(graph, operation, working_type(operation, common), a, b, index));
+    graph->nodes[*index].is_weak = true;
+    graph->nodes[*index].value = value;
+    return 0;
+}
+
+/* An integer array against a Python integer outside its type's range: the answer is the same for every element. */
+static int compare_with_outlier(graph *graph, operation comparison, int array, int number, bool number_is_first,
+                                int *index) {
+    const int order = (value_real(graph->nodes[number].value) < 0) == number_is_first ? -1 : 1;
+    const operation always = comparison_holds(comparison, order) ? OP_EQUAL : OP_NOT_EQUAL;
+    return apply(graph, always, graph->nodes[array].type, array, array, index);
+}
+
+/* A signed integer against a uint64 compares exactly, though their common type is float64. */
+static int compare_across_signs(graph *graph, operation comparison, int a, int b, int *index) {
+    const bool signed_is_first = types[graph->nodes[a].type].kind == KIND_SIGNED;
+    const int with_sign = signed_is_first ? a : b;
+    const bool holds_if_negative = comparison_holds(comparison, signed_is_first ? -1 : 1);
+    int zero, sign, as_unsigned;
+    TRY(graph_add_value(graph, "", shoal_value_signed(0), &zero));
+    TRY(apply(graph, holds_if_negative ? OP_LESS : OP_GREATER_EQUAL, graph->nodes[with_sign].type, with_sign, zero,
+              &sign));
+    TRY(apply(graph, comparison, SHOAL_UINT64, a, b, &as_unsigned));
+    return apply(graph, holds_if_negative ? OP_OR : OP_AND, SHOAL_BOOL, sign, as_unsigned, index);
+}
+
+static int compare(graph *graph, operation comparison, shoal_type type, int a, int b, int *index) {
+    const node *first = &graph->nodes[a], *second = &graph->nodes[b];
+    if (type_is_integer(first->type) && type_is_integer(second->type)) {
+        element unused;
+        if (first->is_weak && !value_store(first->value, type, &unused))
+            return compare_with_outlier(graph, comparison, b, a, true, index);
+        if (second->is_weak && !value_store(second->value, type, &unused))
+            return compare_with_outlier(graph, comparison, a, b, false, index);
+        if (type == SHOAL_FLOAT64) return compare_across_signs(graph, comparison, a, b, index);
+    }
+    return apply(graph, comparison, type, a, b, index);
+}
+
+/* NumPy has exact forms for a few exponents, and refuses negative powers of integers. */
+static int raise_to(graph *graph, shoal_type type, int base, int exponent, int *index) {
+    const node given = graph->nodes[exponent];
+    if (given.is_weak && given.value.kind != SHOAL_VALUE_COMPLEX) {
+        const double number = value_real(given.value);
+        int one;
+        if (number == 2) return apply(graph, OP_MULTIPLY, type, base, base, index);
+        if (number == 0.5) return apply(graph, OP_SQRT, type, base, NO_NODE, index);
+        if (number < 0 && type_is_integer(type)) return fail_negative_power();
+        if (number == -1) {
+            TRY(graph_add_value(graph, "", shoal_value_signed(1), &one));
+            return apply(graph, OP_DIVIDE, type, one, base, index);
+        }
+    }
+    int guard = NO_NODE;
+    if (!given.is_weak && type_is_integer(type) && types[given.type].kind == KIND_SIGNED && shape_count(&given.shape))
+        TRY(graph_reduce(graph, REDUCE_MIN, exponent, NULL, 0, false, &guard));
+    TRY(apply(graph, OP_POWER, type, base, exponent, index));
+    if (guard != NO_NODE) graph->nodes[guard].guards_power = shape_count(&graph->nodes[*index].shape) > 0;
+    return 0;
+}
+
+int infer_operation(graph *graph, operation operation, int a, int b, int *index) {
+    const node *first = &graph->nodes[a], *second = b == NO_NODE ? first : &graph->nodes[b];
+    if (first->is_weak && second->is_weak) return apply_to_numbers(graph, operation, a, b, index);
+    const shoal_type type = working_type(operation, common_type(first, second));
+    if (operations[operation].rule == GIVES_BOOL) return compare(graph, operation, type, a, b, index);
+    if (operation == OP_POWER) return raise_to(graph, type, a, b, index);
+    return apply(graph, operation, type, a, b, index);
+}

@@ -1,0 +1,35 @@
+/* A formula's tokens, and messages that point at them. */
+#ifndef FORMULA_SCAN_H
+#define FORMULA_SCAN_H
+
+#include <shoal/types.h>
+#include <stdbool.h>
+
+typedef enum word_kind { WORD_END, WORD_NAME, WORD_NUMBER, WORD_SYMBOL, WORD_NEW_LINE } word_kind;
+
+typedef struct word {
+    word_kind kind;
+    const char *start;
+    int length;
+    shoal_value number;
+} word;
+
+typedef struct scanner {
+    const char *formula;
+    word word;   /* the next to be used */
+    int nesting; /* line ends inside parentheses are spaces */
+} scanner;
+
+/* Reads the first word; then the one after the current. */
+int scan_start(scanner *scanner, const char *formula);
+int scan_next(scanner *scanner);
+
+bool word_is(const word *word, const char *spelling);
+
+/* Whether the current word is a name that `=` follows. */
+bool scan_sees_assignment(const scanner *scanner);
+
+/* If `status` is an error, adds the formula's line to its message, with a caret under `at`. Returns `status`. */
+int scan_point(const scanner *scanner, const char *at, int status);
+
+#endif
