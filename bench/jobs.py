@@ -1,0 +1,133 @@
+"""The jobs, and their right answers at a sample of each output's positions."""
+
+import functools
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+PERIOD = 10007
+ODD_EXTENTS = (3, 5, 7, 9, 17, 33, 63, 129, 255, 1001, 16383)
+TRANSFERS = ("upload", "download")
+OPERANDS = {"search": 0, "sum": 1, "mean": 1, "mandelbrot": 1, "upload": 1, "download": 1}
+single = np.float32
+
+
+@functools.cache
+def period(seed, is_short=False):
+    """An operand repeats these values, as in arithmetic.h."""
+    level = ((np.arange(PERIOD, dtype=np.int64) * 7919 + 1009 * seed) % PERIOD) ** 3 % PERIOD
+    return (level * 6 - 28000).astype(np.int16) if is_short else (level + 1).astype(single) * single(0.0001)
+
+
+def periodic_sum(values, start, stride, count):
+    terms = values[(start + stride % PERIOD * np.arange(min(count, PERIOD))) % PERIOD].astype(np.float64)
+    return count // PERIOD * terms.sum() + terms[: count % PERIOD].sum()
+
+
+def escape_time(row, column, step):
+    real, imaginary = single(column) * step - 2, single(row) * step - single(1.25)
+    x, y, count = single(0), single(0), 0
+    while count < 256 and x * x + y * y <= 4:
+        x, y, count = x * x - y * y + real, 2 * x * y + imaginary, count + 1
+    return count
+
+
+def extent_text(extent):
+    return f"2^{extent.bit_length() - 1}" if extent > 2048 and extent & (extent - 1) == 0 else str(extent)
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: str
+    height: int
+    width: int
+    axis: int = -1
+    in_sweep: bool = False
+
+    @property
+    def name(self):
+        title = {"add": "a + b", "distance": "sum((a-b)**2)", "mean": "mean int16"}.get(self.kind, self.kind)
+        extents = [self.height] + [self.width] * (3 if self.kind == "search" else 1)
+        shape = "x".join(map(extent_text, extents[self.height == 1 and self.axis < 0 :]))
+        return f"{'sweep' if self.in_sweep else title} {shape}" + (f" axis {self.axis}" if self.axis >= 0 else "")
+
+    @property
+    def outputs(self):
+        if self.axis >= 0:
+            return (self.width, self.height)[self.axis]
+        return 1 if self.kind in ("sum", "distance", "dot", "search") else self.height * self.width
+
+    @property
+    def bytes(self):
+        """The fewest bytes read and written; 0 where arithmetic is the limit. A transfer's count once."""
+        count = self.height * self.width
+        if self.axis >= 0:
+            return 2 * count + 8 * self.outputs if self.kind == "mean" else 4 * (count + self.outputs)
+        passes = {"search": 0, "mandelbrot": 0, "sum": 1, "upload": 1, "download": 1, "add": 3, "saxpy": 3}
+        return 4 * count * passes.get(self.kind, 2)
+
+    @functools.cached_property
+    def positions(self):
+        """Both ends, the corners of a matrix's interior, and a seeded sample."""
+        last, width = self.outputs - 1, self.width
+        edges = {0, 1, width - 1, width, width + 1, 2 * width - 2, 2 * width - 1, last - width - 1, last - 1, last}
+        sample = random.Random(self.name).choices(range(self.outputs), k=16 if self.in_sweep else 64)
+        return sorted(position for position in edges.union(sample) if 0 <= position <= last)
+
+    @property
+    def request(self):
+        operands, budget = OPERANDS.get(self.kind, 2), 0.01 if self.in_sweep else 0.1
+        words = self.kind, operands, int(self.kind == "mean"), self.height, self.width, self.axis, budget
+        return " ".join(map(str, (*words, *self.positions)))
+
+    def answer_at(self, position, calls):
+        a, b = period(1, self.kind == "mean"), period(2)
+        height, width, at = self.height, self.width, position % PERIOD
+        row, column = divmod(position, width)
+        if self.axis >= 0:
+            start, stride, count = (position, width, height) if self.axis == 0 else (position * width, 1, width)
+            return periodic_sum(a, start, stride, count) / (count if self.kind == "mean" else 1)
+        if self.kind in ("sum", "distance", "dot"):
+            return periodic_sum({"sum": a, "distance": (a - b) ** 2, "dot": a * b}[self.kind], 0, 1, width)
+        if self.kind == "saxpy":
+            return np.add.accumulate([b[at]] + [single(0.3) * a[at]] * calls, dtype=single)[-1]
+        if self.kind == "stencil" and 0 < row < height - 1 and 0 < column < width - 1:
+            up, down, left, right = (a[(at + offset) % PERIOD] for offset in (-width, width, -1, 1))
+            return single(0.5) * a[at] + single(0.125) * (up + down + left + right)
+        if self.kind == "mandelbrot":
+            return escape_time(row, column, single(2.5) / single(width))
+        if self.kind == "search":
+            return ((width - 3) * width + width // 2) * width + width // 3
+        return {"add": a[at] + b[at], "copy": a[at], "download": a[at], "upload": b[at], "stencil": b[at]}[self.kind]
+
+    def mistake(self, values, calls, sums_in_double):
+        """Describes the first wrong value, if there is one. Element-wise results must be exact."""
+        tolerance = 1e-12 if self.kind == "mean" else 0
+        if self.kind in ("sum", "distance", "dot"):
+            tolerance = 2e-7 if sums_in_double else 1e-4
+        if len(values) != len(self.positions):
+            return f"{len(values)} values came back, not {len(self.positions)}"
+        for position, value in zip(self.positions, values, strict=True):
+            wanted = float(self.answer_at(position, calls))
+            if not abs(value - wanted) <= tolerance * abs(wanted):
+                return f"element {position} is {value!r}, not {wanted!r}"
+        return None
+
+
+def all_jobs(power, is_gpu):
+    """The jobs whose large operands have about 2^power elements. The first measures the copy bandwidth."""
+    count, side = 2**power, 2 ** (power // 2)
+    key_side = round((1200 if is_gpu else 400) * 2 ** ((power - 28) / 3))
+    jobs = [Job("copy", 1, count)]
+    for shape in (2048, 2048), (2 * side - 1, 2 * side + 1), (count, 3):
+        jobs += [Job("mean", *shape, axis) for axis in (0, 1)]
+    jobs += [Job("sum", 1, 2**20)]
+    jobs += [Job(kind, 1, count) for kind in ("sum", "add", "distance", "saxpy", "dot")]
+    jobs += [Job("stencil", side, count // side), Job("mandelbrot", side // 4, side // 4), Job("search", 1, key_side)]
+    jobs += [Job(kind, 1, count) for kind in TRANSFERS if is_gpu]
+    shapes = [(2**i, count >> i) for i in range(power + 1)]
+    for extent in ODD_EXTENTS:
+        shapes += [(extent, count // extent | 1), (count // extent | 1, extent)]
+    jobs += [Job("sum", *shape, axis, in_sweep=True) for shape in shapes for axis in (0, 1)]
+    return list(dict.fromkeys(jobs))

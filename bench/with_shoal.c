@@ -1,0 +1,145 @@
+/* The jobs, done by shoal through its public headers on the device that the argument names. */
+#include <shoal.h>
+#include <string.h>
+
+#include "arithmetic.h"
+#include "worker.h"
+
+static shoal_array *a, *b, *wanted, *made;
+
+static void check(int failed) {
+    if (failed) fail(shoal_error());
+}
+
+static shoal_array *seeded(int seed) {
+    const int64_t height = current.height, width = current.width;
+    const int is_vector = height == 1 && current.axis < 0;
+    shoal_array *x = is_vector ? shoal_empty(SHOAL_FLOAT32, width)
+                               : shoal_empty(current.is_short ? SHOAL_INT16 : SHOAL_FLOAT32, height, width);
+    check(!x);
+    if (is_vector)
+        shoal_for((range(i, 0, width), array(float, x), val(seed)), { x[i] = REAL_AT(i, seed); });
+    else if (current.is_short)
+        shoal_for((range(r, 0, height), range(c, 0, width), array(short, x, 2), val(width, seed)),
+                  { x[r][c] = SHORT_AT(r * width + c, seed); });
+    else
+        shoal_for((range(r, 0, height), range(c, 0, width), array(float, x, 2), val(width, seed)),
+                  { x[r][c] = REAL_AT(r * width + c, seed); });
+    return x;
+}
+
+static void prepare(void) {
+    if (current.operands > 0) a = seeded(1);
+    if (current.operands > 1) b = seeded(2);
+    if (strcmp(current.kind, "search") != 0) return;
+    int values[16];
+    generate(values, HIDDEN_KEY(current.width));
+    wanted = shoal_from(&values[0], 16);
+    check(!wanted);
+}
+
+static void discard(void) {
+    shoal_free(made);
+    made = NULL;
+}
+
+static void synchronise(void) { check(shoal_sync()); }
+
+static void release(void) {
+    discard();
+    shoal_free(a);
+    shoal_free(b);
+    shoal_free(wanted);
+    a = b = wanted = NULL;
+}
+
+static void keep(shoal_array *result) {
+    check(!result);
+    made = result;
+}
+
+static void sum(void) { keep(shoal_sum(a, current.axis < 0 ? SHOAL_ALL : current.axis)); }
+static void mean(void) { keep(shoal_mean(a, current.axis)); }
+static void add(void) { keep(shoal_eval("a + b", a, b)); }
+static void distance(void) { keep(shoal_eval("sum((a-b)**2)", a, b)); }
+static void copy(void) { check(shoal_eval_into(b, "a", a)); }
+static void upload(void) { check(shoal_write(a, current.host, current.count)); }
+static void download(void) { check(shoal_read(a, current.host, current.count)); }
+
+static void saxpy(void) {
+    const float factor = SAXPY_FACTOR;
+    shoal_for((range(i, 0, current.count), array(const float, a), array(float, b), val(factor)),
+              { b[i] += factor * a[i]; });
+}
+
+static void stencil(void) {
+    shoal_for(
+        (range(r, 1, current.height - 1), range(c, 1, current.width - 1), array(const float, a, 2), array(float, b, 2)),
+        { b[r][c] = BLEND(a[r][c], a[r - 1][c], a[r + 1][c], a[r][c - 1], a[r][c + 1]); });
+}
+
+static void dot(void) {
+    float total = 0;
+    shoal_for((range(i, 0, current.count), array(const float, a), array(const float, b), sum(total)),
+              { total += a[i] * b[i]; });
+    current.numbers[0] = total;
+}
+
+static void mandelbrot(void) {
+    const float step = MANDELBROT_STEP(current.width);
+    shoal_for((range(r, 0, current.height), range(c, 0, current.width), array(float, a, 2), val(step), uses(escape)),
+              { a[r][c] = (float)escape_time((int)r, (int)c, step); });
+}
+
+static void search(void) {
+    const int64_t side = current.width;
+    int64_t found_i = 0, found_j = 0, found_k = 0;
+    shoal_for((range(i, 0, side), range(j, 0, side), range(k, 0, side), array(const int, wanted),
+               uses(generator, matcher), first(found_i, found_j, found_k)),
+              {
+                  if (matches(wanted, (int)i, (int)j, (int)k)) break;
+              });
+    current.numbers[0] = (double)((found_i * side + found_j) * side + found_k);
+}
+
+static double element(const shoal_array *array, int64_t position) {
+    double value = 0;
+    check(shoal_read_part(array, position, &value, 1));
+    return value;
+}
+
+static double read_a(int64_t position) { return element(a, position); }
+static double read_b(int64_t position) { return element(b, position); }
+static double read_made(int64_t position) { return element(made, position); }
+
+static const char *describe_device(void) {
+    shoal_array *probe = shoal_empty(SHOAL_FLOAT32);
+    check(!probe);
+    const char *name, *description = "";
+    int index = 0;
+    do name = shoal_list_device(index++, NULL, &description);
+    while (name && strcmp(name, shoal_device_of(probe)) != 0);
+    shoal_free(probe);
+    return name ? description : "";
+}
+
+int main(int count, char **arguments) {
+    static const method methods[] = {
+        {"sum", sum, read_made},
+        {"mean", mean, read_made},
+        {"add", add, read_made},
+        {"distance", distance, read_made},
+        {"copy", copy, read_b},
+        {"upload", upload, read_a},
+        {"download", download, read_host},
+        {"saxpy", saxpy, read_b},
+        {"stencil", stencil, read_b},
+        {"dot", dot, read_number},
+        {"search", search, read_number},
+        {"mandelbrot", mandelbrot, read_a},
+        {NULL, NULL, NULL},
+    };
+    if (count != 2) fail("usage: with_shoal DEVICE");
+    check(shoal_use(arguments[1]));
+    return serve(&(worker){methods, prepare, discard, synchronise, release}, describe_device());
+}
