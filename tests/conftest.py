@@ -3,13 +3,13 @@
 import os
 
 import binding
+import machine
 import pytest
 
-DEVICES = os.environ.get("SHOAL_TEST_DEVICES", "cpu,serial,opencl,cuda").split(",")
 os.environ.setdefault("SHOAL_CACHE", str(binding.BUILD / "test-cache"))
 
 
-@pytest.fixture(params=DEVICES)
+@pytest.fixture(params=machine.DEVICES)
 def device(request):
     """The device's name. It is also this process's current device."""
     try:
@@ -17,3 +17,9 @@ def device(request):
     except binding.ShoalError as error:
         pytest.skip(str(error))
     return request.param
+
+
+@pytest.fixture
+def mock_cuda():
+    """Settings for machine.run and machine.run_python, under which the child's device is the mock CUDA driver."""
+    return machine.mock_cuda_settings()

@@ -1,0 +1,30 @@
+# Each *_suite.c and *_suite.cpp is a cmocka program, which test_suites.py runs.
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_compile_options(-Wshadow)
+
+find_path(CMOCKA_INCLUDE cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE OR NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "The tests need cmocka: install libcmocka-dev")
+endif()
+
+# The build may be carried to a machine that has a GPU but no cmocka.
+get_filename_component(cmocka_file ${CMOCKA_LIBRARY} REALPATH)
+configure_file(${cmocka_file} libcmocka.so.0 COPYONLY)
+set(CMAKE_BUILD_RPATH $ORIGIN)
+
+file(GLOB suites CONFIGURE_DEPENDS *_suite.c *_suite.cpp)
+foreach(suite ${suites})
+  get_filename_component(name ${suite} NAME_WE)
+  add_executable(${name} ${suite})
+  target_include_directories(${name} PRIVATE ${CMOCKA_INCLUDE})
+  target_link_libraries(${name} PRIVATE shoal ${CMOCKA_LIBRARY} Threads::Threads m)
+endforeach()
+
+add_library(mock_cuda MODULE mock_cuda.c)
+target_include_directories(mock_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+                                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)

@@ -1,0 +1,166 @@
+/* A stand-in for NVIDIA's driver: an H100 whose memory is the host's, and which loads any kernel and runs none.
+
+   Faults come from the environment, which is read at each call:
+     MOCK_CUDA_CARDS=n     how many cards there are (1)
+     MOCK_CUDA_FREE=bytes  allocations fail beyond this total, as if other processes held the rest
+     MOCK_CUDA_NO_PINNING  host memory cannot be pinned
+     MOCK_CUDA_FAULT       a launch faults: it returns success, and every later call fails */
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/cuda_api.h"
+
+/* So that a definition here cannot drift from what the library calls. */
+#define PROTOTYPE(result, name, parameters) result name parameters;
+CUDA_FUNCTIONS(PROTOTYPE)
+
+enum { INVALID_VALUE = 1, INVALID_CONTEXT = 201, ILLEGAL_ADDRESS = 700, HEADER = 256 };
+
+static atomic_int fault;
+static atomic_size_t held;
+static _Thread_local int contexts;
+static char handle;
+
+static long long setting(const char *name, long long otherwise) {
+    const char *value = getenv(name);
+    return value ? strtoll(value, NULL, 10) : otherwise;
+}
+
+static CUresult state(void) { return contexts ? fault : INVALID_CONTEXT; }
+static char *host_of(CUdeviceptr address) { return (char *)(uintptr_t)address; }
+
+static CUresult give_handle(void **made) {
+    *made = &handle;
+    return state();
+}
+
+CUresult cuInit(unsigned flags) {
+    return flags ? INVALID_VALUE : setting("MOCK_CUDA_CARDS", 1) ? 0 : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult cuGetErrorString(CUresult result, const char **message) {
+    *message = result == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
+               : result == CUDA_ERROR_NO_DEVICE   ? "no CUDA-capable device is detected"
+               : result == ILLEGAL_ADDRESS        ? "an illegal memory access was encountered"
+               : result == INVALID_CONTEXT        ? "invalid device context"
+                                                  : "invalid argument";
+    return 0;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+    *version = 13000;
+    return 0;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+    *count = (int)setting("MOCK_CUDA_CARDS", 1);
+    return 0;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    *device = ordinal;
+    return 0;
+}
+
+CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
+    snprintf(name, (size_t)length, "mock card %d", device);
+    return 0;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    (void)device;
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = 132; return 0;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; return 0;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = 0; return 0;
+    default: return INVALID_VALUE;
+    }
+}
+
+CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice device) {
+    (void)device;
+    *bytes = (size_t)80 << 30;
+    return 0;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    (void)device;
+    *context = &handle;
+    return 0;
+}
+
+CUresult cuCtxPushCurrent_v2(CUcontext context) {
+    contexts++;
+    return context ? 0 : INVALID_CONTEXT;
+}
+
+CUresult cuCtxPopCurrent_v2(CUcontext *context) {
+    if (!contexts--) abort(); /* that would take the host program's own context from it */
+    *context = &handle;
+    return 0;
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return flags > 1 ? INVALID_VALUE : give_handle(stream); }
+CUresult cuStreamSynchronize(CUstream stream) { return stream ? state() : INVALID_VALUE; }
+CUresult cuEventCreate(CUevent *event, unsigned flags) { return flags > 7 ? INVALID_VALUE : give_handle(event); }
+CUresult cuEventRecord(CUevent event, CUstream stream) { return event && stream ? state() : INVALID_VALUE; }
+CUresult cuEventSynchronize(CUevent event) { return event ? state() : INVALID_VALUE; }
+
+CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes) {
+    if (state()) return state();
+    if (!bytes) return INVALID_VALUE;
+    char *block = held + bytes > (size_t)setting("MOCK_CUDA_FREE", INT64_MAX) ? NULL : calloc(1, HEADER + bytes);
+    if (!block) return CUDA_ERROR_OUT_OF_MEMORY;
+    memcpy(block, &bytes, sizeof bytes);
+    held += bytes;
+    *address = (uintptr_t)(block + HEADER);
+    return 0;
+}
+
+CUresult cuMemFree_v2(CUdeviceptr address) {
+    size_t bytes;
+    memcpy(&bytes, host_of(address - HEADER), sizeof bytes);
+    held -= bytes;
+    free(host_of(address - HEADER));
+    return state();
+}
+
+CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
+    (void)flags;
+    if (state()) return state();
+    *memory = getenv("MOCK_CUDA_NO_PINNING") ? NULL : malloc(bytes);
+    return *memory ? 0 : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
+    const CUresult result = cuStreamSynchronize(stream);
+    if (!result) memcpy(host_of(to), from, bytes);
+    return result;
+}
+
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    const CUresult result = cuStreamSynchronize(stream);
+    if (!result) memcpy(to, host_of(from), bytes);
+    return result;
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image) { return image ? give_handle(module) : INVALID_VALUE; }
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+    return module && name ? give_handle(function) : INVALID_VALUE;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                        unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void **arguments,
+                        void **extra) {
+    const unsigned threads = block_x * block_y * block_z;
+    if (!function || !stream || !arguments || extra || shared_bytes > 48 << 10 || !threads || threads > 1024 ||
+        grid_x - 1 >= INT32_MAX || grid_y - 1 >= 65535 || grid_z - 1 >= 65535)
+        return INVALID_VALUE;
+    const CUresult result = state();
+    if (getenv("MOCK_CUDA_FAULT")) fault = ILLEGAL_ADDRESS;
+    return result;
+}
