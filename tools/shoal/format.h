@@ -1,0 +1,31 @@
+/* The file formats that a name's extension chooses. */
+#ifndef COMMAND_FORMAT_H
+#define COMMAND_FORMAT_H
+
+#include <shoal.h>
+#include <stdio.h>
+
+typedef struct open_file {
+    FILE *stream;
+    const char *path; /* as the user knows it */
+} open_file;
+
+/* A format may lack either function. The caller of `read` frees `*array`, even after a failure. */
+typedef struct format {
+    const char *extension;
+    int (*read)(open_file from, shoal_array **array);
+    int (*write)(open_file to, const shoal_array *array);
+} format;
+
+typedef enum direction { READING, WRITING } direction;
+
+/* The format that can read or write a file of this name, or NULL. */
+const format *format_find(const char *path, direction direction);
+
+/* Such as ".npy, .csv, .txt". The text is valid until the next call. */
+const char *format_list(direction direction);
+
+/* fwrite, with its failure reported. */
+int write_bytes(open_file to, const void *bytes, size_t count);
+
+#endif

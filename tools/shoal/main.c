@@ -1,0 +1,90 @@
+/* The shoal command evaluates a formula over files. docs/command.md is its manual. */
+#include <stdlib.h>
+
+#include "options.h"
+#include "output.h"
+#include "report.h"
+
+static void show_help(void) {
+    fputs("usage: shoal [--device DEVICE] [--explain] FORMULA [NAME=INPUT ...] [-o FILE ...]\n"
+          "       shoal --devices | --help | --version\n"
+          "\n"
+          "Evaluates a formula, spelt as in NumPy, on a GPU or the CPU.\n"
+          "\n",
+          stdout);
+    printf("  NAME=FILE             an array from a file (%s)\n", format_list(READING));
+    fputs("  NAME=FILE:TYPE:SHAPE  an array from bare little-endian elements, row by row\n"
+          "  NAME=NUMBER           a number, such as 3, -1.5e3, 1+2j or True\n",
+          stdout);
+    printf("  -o FILE               write the next result to a file (%s) instead of printing it\n",
+           format_list(WRITING));
+    fputs("  --device DEVICE       auto, gpu, cuda[:N], opencl[:N], cpu or serial; the default is\n"
+          "                        $SHOAL_DEVICE, else auto\n"
+          "  --explain             say on standard error where each job ran, and how long each phase took\n"
+          "  --devices             list the devices, and what each unusable one lacks\n"
+          "  --                    no later argument is an option\n"
+          "\n"
+          "Examples:\n"
+          "  shoal '100 + 100'\n"
+          "  shoal 'mean(a, axis=0)' a=frame.npy\n"
+          "  shoal 'mean(a, axis=0), mean(a, axis=1)' a=frame.npy -o columns.csv -o rows.npy\n"
+          "  shoal 'm = mean(a); (a - m) * gain' a=frame.npy gain=1.5 -o flat.npy\n"
+          "  shoal 'sum(a)' a=frame.raw:int16:2048x2048 --explain\n"
+          "\n"
+          "The exit status is 0, 1 for a failed job, or 2 for wrong usage.\n",
+          stdout);
+}
+
+static void show_devices(void) {
+    const char *name, *description;
+    for (int k = 0, usable; (name = shoal_list_device(k, &usable, &description)); k++)
+        printf("%-9s %s%s\n", name, usable ? "" : "unusable: ", description);
+}
+
+static int evaluate(const options *options, shoal_array **results, int *count) {
+    for (int k = 0; k < options->input_count; k++) TRY(input_load(&options->inputs[k]));
+    shoal_binding *bindings = calloc((size_t)options->input_count + 1, sizeof *bindings);
+    if (!bindings) return fail_memory();
+    for (int k = 0; k < options->input_count; k++) bindings[k] = options->inputs[k].binding;
+    const int error =
+        shoal_eval_many(results, SHOAL_MAX_RESULTS, count, options->formula, options->input_count, bindings);
+    free(bindings);
+    return error ? fail_library() : 0;
+}
+
+static int deliver(const options *options, shoal_array *const *results, int count) {
+    const int files = options->output_count;
+    if (!files) return output_print(results, count);
+    if (files == count) return output_save(results, options->outputs, count);
+    return fail_usage("the formula has %d result%s, and -o names %d file%s: give one -o for each result, or none to "
+                      "print them",
+                      count, count == 1 ? "" : "s", files, files == 1 ? "" : "s");
+}
+
+static int run_job(const options *options) {
+    if (options->device && shoal_use(options->device)) return fail_library();
+    shoal_array *results[SHOAL_MAX_RESULTS];
+    int count = 0, status = evaluate(options, results, &count);
+    if (!status) status = deliver(options, results, count);
+    for (int k = 0; k < count; k++) shoal_free(results[k]);
+    return status;
+}
+
+static int act(const options *options) {
+    if (options->explains) report_explain();
+    switch (options->action) {
+    case EVALUATE: return run_job(options);
+    case SHOW_DEVICES: show_devices(); break;
+    case SHOW_HELP: show_help(); break;
+    case SHOW_VERSION: printf("shoal %s\n", shoal_version()); break;
+    }
+    return output_flush();
+}
+
+int main(int count, char **arguments) {
+    options options;
+    int status = options_parse(count - 1, arguments + 1, &options);
+    if (!status) status = act(&options);
+    options_free(&options);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* The command line. */
+#ifndef COMMAND_OPTIONS_H
+#define COMMAND_OPTIONS_H
+
+#include "input.h"
+
+typedef enum action { EVALUATE, SHOW_DEVICES, SHOW_HELP, SHOW_VERSION } action;
+
+typedef struct options {
+    action action;
+    const char *device; /* NULL leaves the choice to SHOAL_DEVICE */
+    bool explains;
+    const char *formula;
+    input *inputs;
+    int input_count;
+    const char *outputs[SHOAL_MAX_RESULTS];
+    int output_count;
+} options;
+
+/* Finds every mistake that needs no file and no device. It reorders and cuts the arguments, and keeps pointers into
+   them. Call options_free afterwards, even after a failure. */
+int options_parse(int count, char **arguments, options *options);
+void options_free(options *options);
+
+#endif

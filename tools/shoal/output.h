@@ -1,0 +1,16 @@
+/* Where results go. */
+#ifndef COMMAND_OUTPUT_H
+#define COMMAND_OUTPUT_H
+
+#include <shoal.h>
+
+/* Prints the results, with a blank line between two unless both are single numbers. */
+int output_print(shoal_array *const *results, int count);
+
+/* Writes each result to its path, which must have a format. No file is replaced until all are written. */
+int output_save(shoal_array *const *results, const char *const *paths, int count);
+
+/* Reports a failure to write anything that was printed. */
+int output_flush(void);
+
+#endif

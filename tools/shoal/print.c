@@ -1,0 +1,107 @@
+/* Each put_ function writes at `to`, and returns the end of what it wrote. */
+#include "print.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "decimal.h"
+#include "elements.h"
+#include "report.h"
+
+/* A complex128 with its separators needs 51 bytes. */
+enum { LONGEST_VALUE = 64, TEXT_BYTES = 1 << 16 };
+
+static char *put_unsigned(char *to, uint64_t number) {
+    char digits[20];
+    size_t first = sizeof digits;
+    do digits[--first] = (char)('0' + number % 10);
+    while (number /= 10);
+    return mempcpy(to, digits + first, sizeof digits - first);
+}
+
+static char *put_signed(char *to, int64_t number) {
+    if (number < 0) *to++ = '-';
+    return put_unsigned(to, number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+static char *put_zeros(char *to, int count) { return (char *)memset(to, '0', (size_t)count) + count; }
+
+/* The digits, with a point after the first `whole` of them if any are left. */
+static char *put_digits(char *to, const char *digits, int count, int whole) {
+    to = mempcpy(to, digits, (size_t)whole);
+    if (whole < count) *to++ = '.';
+    return mempcpy(to, digits + whole, (size_t)(count - whole));
+}
+
+/* As Python's repr, less the ".0" of a whole number. */
+static char *put_decimal(char *to, decimal number) {
+    char digits[20];
+    const int count = (int)(put_unsigned(digits, number.digits) - digits), leading = count + number.exponent - 1;
+    if (leading < -4 || leading >= 16) {
+        to = stpcpy(put_digits(to, digits, count, 1), leading < 0 ? "e-" : "e+");
+        const int size = leading < 0 ? -leading : leading;
+        return put_unsigned(put_zeros(to, size < 10), (uint64_t)size);
+    }
+    if (leading < 0) return put_digits(put_zeros(stpcpy(to, "0."), -leading - 1), digits, count, count);
+    if (number.exponent < 0) return put_digits(to, digits, count, leading + 1);
+    return put_zeros(put_digits(to, digits, count, count), number.exponent);
+}
+
+static char *put_real(char *to, double number, bool is_float) {
+    if (isnan(number)) return stpcpy(to, "nan");
+    if (signbit(number)) *to++ = '-';
+    if (isinf(number)) return stpcpy(to, "inf");
+    if (number == 0) return stpcpy(to, "0");
+    return put_decimal(to, is_float ? decimal_of_float((float)number) : decimal_of_double(number));
+}
+
+static char *put_complex(char *to, double real, double imaginary, bool is_float) {
+    to = put_real(to, real, is_float);
+    if (isnan(imaginary) || !signbit(imaginary)) *to++ = '+';
+    return stpcpy(put_real(to, imaginary, is_float), "j");
+}
+
+static char *put_element(char *to, shoal_type type, const void *elements, int64_t k) {
+    const float *floats = elements;
+    const double *doubles = elements;
+    switch (type) {
+    case SHOAL_BOOL: return stpcpy(to, ((const uint8_t *)elements)[k] ? "True" : "False");
+    case SHOAL_INT8: return put_signed(to, ((const int8_t *)elements)[k]);
+    case SHOAL_INT16: return put_signed(to, ((const int16_t *)elements)[k]);
+    case SHOAL_INT32: return put_signed(to, ((const int32_t *)elements)[k]);
+    case SHOAL_INT64: return put_signed(to, ((const int64_t *)elements)[k]);
+    case SHOAL_UINT8: return put_unsigned(to, ((const uint8_t *)elements)[k]);
+    case SHOAL_UINT16: return put_unsigned(to, ((const uint16_t *)elements)[k]);
+    case SHOAL_UINT32: return put_unsigned(to, ((const uint32_t *)elements)[k]);
+    case SHOAL_UINT64: return put_unsigned(to, ((const uint64_t *)elements)[k]);
+    case SHOAL_FLOAT32: return put_real(to, floats[k], true);
+    case SHOAL_FLOAT64: return put_real(to, doubles[k], false);
+    case SHOAL_COMPLEX64: return put_complex(to, floats[2 * k], floats[2 * k + 1], true);
+    case SHOAL_COMPLEX128: return put_complex(to, doubles[2 * k], doubles[2 * k + 1], false);
+    case SHOAL_NO_TYPE: break;
+    }
+    return to;
+}
+
+static int print_piece(open_file to, const shoal_array *array, const char *piece, int64_t start, int64_t count) {
+    const shoal_type type = shoal_type_of(array);
+    const int rank = shoal_rank(array);
+    const int64_t *shape = shoal_shape(array), row_length = rank < 2 ? 1 : shape[rank - 1];
+    const int64_t table_length = rank < 3 ? shoal_count(array) : row_length * shape[rank - 2];
+    int64_t in_row = start % row_length, in_table = start % table_length;
+
+    char text[TEXT_BYTES + LONGEST_VALUE], *end = text;
+    for (int64_t k = 0; k < count; k++) {
+        if (!in_table && start + k) *end++ = '\n';
+        end = put_element(end, type, piece, k);
+        if (++in_row == row_length) in_row = 0;
+        if (++in_table == table_length) in_table = 0;
+        *end++ = in_row ? ',' : '\n';
+        if (end - text < TEXT_BYTES) continue;
+        TRY(write_bytes(to, text, (size_t)(end - text)));
+        end = text;
+    }
+    return write_bytes(to, text, (size_t)(end - text));
+}
+
+int print_array(open_file to, const shoal_array *array) { return elements_write(to, array, print_piece); }

@@ -1,0 +1,63 @@
+#include "report.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+static bool explains;
+
+void report(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("shoal: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+static const char *cure_for(int error) {
+    switch (error) {
+    case ENOENT:
+    case ENOTDIR: return ": check the name and its folder";
+    case EISDIR: return ": name a file, not a folder";
+    case EACCES: return ": check the permissions of the file and its folder";
+    case ENOSPC:
+    case EDQUOT: return ": free some space, or write elsewhere";
+    case EFBIG: return ": raise `ulimit -f`, or write to another file system";
+    default: return "";
+    }
+}
+
+void report_file_error(const char *verb, const char *path) {
+    const int error = errno;
+    report("cannot %s %s: %s%s", verb, path, strerror(error), cure_for(error));
+}
+
+void report_explain(void) {
+    explains = true;
+    shoal_log(1);
+}
+
+double report_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void report_time(const char *verb, const char *path, const shoal_array *array, double start) {
+    if (!explains) return;
+    const description what = describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array));
+    report("%s %s (%s) in %.3f ms", verb, path, what.string, 1e3 * (report_clock() - start));
+}
+
+description describe_array(shoal_type type, int rank, const int64_t *shape) {
+    description result;
+    int length = snprintf(result.string, sizeof result.string, "%s", shoal_type_name(type));
+    for (int k = 0; k < rank; k++)
+        length += snprintf(result.string + length, sizeof result.string - (size_t)length, "%c%lld", k ? 'x' : ' ',
+                           (long long)shape[k]);
+    return result;
+}

@@ -1,0 +1,37 @@
+/* Messages on standard error. A function of this program that can fail says why, then returns the exit status. */
+#ifndef COMMAND_REPORT_H
+#define COMMAND_REPORT_H
+
+#include <shoal.h>
+
+enum { JOB_FAILED = 1, WRONG_USAGE = 2 };
+
+__attribute__((format(printf, 1, 2))) void report(const char *format, ...);
+
+#define fail(...) (report(__VA_ARGS__), JOB_FAILED)
+#define fail_usage(...) (report(__VA_ARGS__), WRONG_USAGE)
+#define fail_memory() fail("the host is out of memory")
+#define fail_library() fail("%s", shoal_error())
+
+/* Reports errno, met in trying to "read" or "write" a file. */
+void report_file_error(const char *verb, const char *path);
+#define fail_file(verb, path) (report_file_error(verb, path), JOB_FAILED)
+
+#define TRY(call)                  \
+    do {                           \
+        const int failed = (call); \
+        if (failed) return failed; \
+    } while (0)
+
+/* With explanations on, report_time says that the program "read" or "wrote" an array, and the time since `start`. */
+void report_explain(void);
+double report_clock(void);
+void report_time(const char *verb, const char *path, const shoal_array *array, double start);
+
+/* Such as "int16 2048x2048". */
+typedef struct description {
+    char string[32 + 20 * SHOAL_MAX_RANK];
+} description;
+description describe_array(shoal_type type, int rank, const int64_t *shape);
+
+#endif
