@@ -1,0 +1,230 @@
+/* Initialisers and compound literals. C++ wants designators in order, one level at a time, and none for arrays. */
+#include <stdlib.h>
+
+#include "dialect/translate.h"
+
+enum { LARGEST_GAP = 1 << 16 };
+
+/* A declarator's type after `subscripts` subscripts. */
+typedef struct type {
+    int declarator, subscripts;
+} type;
+
+typedef enum form { SCALAR, ARRAY, RECORD, UNKNOWN } form;
+
+/* Follows typedefs. `*record` is set for a struct or union. */
+static form resolve(const unit *unit, type *of, int *record) {
+    while (of->declarator != NONE) {
+        const declarator *own = &unit->declarators[of->declarator];
+        if (of->subscripts < own->dimensions) return ARRAY;
+        if (own->is_pointer) return SCALAR;
+        *record = own->specifiers.record;
+        if (*record != NONE) return token_is(&unit->tokens[unit->records[*record].keyword], "enum") ? SCALAR : RECORD;
+        if (own->specifiers.type_symbol == NONE) return own->specifiers.is_typeof ? UNKNOWN : SCALAR;
+        *of = (type){unit->symbols[own->specifiers.type_symbol].declarator, 0};
+    }
+    return UNKNOWN;
+}
+
+static form form_of(const unit *unit, type of) {
+    int record;
+    return resolve(unit, &of, &record);
+}
+
+/* The record's first member after declarator `after`: with a name, the one of that name. */
+static int find_member(const unit *unit, int record, int after, const token *name) {
+    for (int k = after + 1; k < unit->declarator_count; k++) {
+        const declarator *member = &unit->declarators[k];
+        if (member->place != IN_RECORD || member->owner != record) continue;
+        if (!name || (member->name != NONE && tokens_equal(&unit->tokens[member->name], name))) return k;
+    }
+    return NONE;
+}
+
+/* One item of a list, with the designators that are still to be read. */
+typedef struct entry {
+    int first, end;
+    int64_t slot; /* an index, or a member's declarator */
+    int order;
+} entry;
+
+typedef struct list {
+    type type;
+    form form;
+    int record;
+    entry *entries;
+    int count;
+} list;
+
+static void write_list(translator *t, type of, entry *entries, int count);
+
+static bool is_designated(const unit *unit, const entry *entry) {
+    return token_is_any(&unit->tokens[entry->first], ". [");
+}
+
+static type type_at(const list *list, int64_t slot) {
+    if (list->form == ARRAY) return (type){list->type.declarator, list->type.subscripts + 1};
+    return (type){list->form == RECORD ? (int)slot : NONE, 0};
+}
+
+static void write_braces(translator *t, int open, type of) {
+    const token *tokens = t->unit->tokens;
+    const int close = tokens[open].match;
+    entry *entries = malloc(sizeof *entries * (size_t)(close - open));
+    if (!entries) {
+        t->status = fail_host_memory();
+        return;
+    }
+    int count = 0;
+    for (int at = open + 1; at < close; at = entries[count++].end + 1)
+        entries[count] = (entry){at, tokens_find(tokens, at, close, ","), 0, count};
+    write_list(t, of, entries, count);
+    free(entries);
+}
+
+/* A string stays bare unless it is known to initialise a pointer. */
+static void write_value(translator *t, int first, int end, type of) {
+    const token *tokens = t->unit->tokens;
+    if (token_is(&tokens[first], "{")) {
+        write_braces(t, first, of);
+        return;
+    }
+    for (; first < end && tokens[first].kind == TOKEN_STRING; first++) {
+        const bool is_pointer = form_of(t->unit, of) == SCALAR && t->unit->declarators[of.declarator].is_pointer;
+        if (tokens[first].refusal) translate_refuse(t, "a device cannot use %s", tokens[first].refusal);
+        if (is_pointer && tokens[first - 1].kind != TOKEN_STRING) text_add(t->out, "STRING(");
+        text_print(t->out, "%.*s ", tokens[first].length, tokens[first].start);
+        if (is_pointer && tokens[first + 1].kind != TOKEN_STRING) text_add(t->out, ") ");
+    }
+    translate_range(t, first, end);
+}
+
+/* Whether a value may be the start of an inner aggregate whose braces are left out. */
+static bool may_spill(const unit *unit, const entry *entry, type of) {
+    const token *value = &unit->tokens[entry->first];
+    const form form = form_of(unit, of);
+    return form != SCALAR && !token_is(value, "{") && !(form == ARRAY && value->kind == TOKEN_STRING);
+}
+
+static void write_in_order(translator *t, const list *list) {
+    int64_t slot = NONE;
+    bool is_lost = false;
+    for (int k = 0; k < list->count; k++) {
+        if (list->form == RECORD && !is_lost) slot = find_member(t->unit, list->record, (int)slot, NULL);
+        const type of = is_lost ? (type){NONE, 0} : type_at(list, slot);
+        is_lost |= may_spill(t->unit, &list->entries[k], of);
+        write_value(t, list->entries[k].first, list->entries[k].end, of);
+        text_add(t->out, ", ");
+    }
+}
+
+/* Gives each entry its slot, and takes its first designator off. False if a slot is not certain. */
+static bool assign_slots(const unit *unit, list *list) {
+    int64_t slot = NONE;
+    bool may_continue = true;
+    for (entry *own = list->entries; own < list->entries + list->count; own++) {
+        const token *first = &unit->tokens[own->first];
+        if (!is_designated(unit, own)) {
+            if (!may_continue) return false;
+            slot = list->form == ARRAY ? slot + 1 : find_member(unit, list->record, (int)slot, NULL);
+        } else if (list->form == ARRAY) {
+            if (!unit_constant(unit, own->first + 1, first->match, &slot) || slot > LARGEST_GAP) return false;
+            own->first = first->match + 1;
+        } else {
+            slot = find_member(unit, list->record, NONE, first + 1);
+            own->first += 2;
+        }
+        if (slot < 0 || (list->form == RECORD && unit->declarators[slot].name == NONE)) return false;
+        own->first += token_is(&unit->tokens[own->first], "=");
+        own->slot = slot;
+        own->order = (int)(own - list->entries);
+        may_continue = !is_designated(unit, own) && !may_spill(unit, own, type_at(list, slot));
+    }
+    return true;
+}
+
+static int compare_entries(const void *a, const void *b) {
+    const entry *x = a, *y = b;
+    return x->slot != y->slot ? (x->slot > y->slot) - (x->slot < y->slot) : x->order - y->order;
+}
+
+static void write_sorted(translator *t, list *list) {
+    const unit *unit = t->unit;
+    qsort(list->entries, (size_t)list->count, sizeof(entry), compare_entries);
+    int64_t position = 0;
+    for (entry *own = list->entries, *end = own + list->count, *next; own < end; own = next, position++) {
+        for (next = own + 1; next < end && next->slot == own->slot; next++)
+            if (!is_designated(unit, own) || !is_designated(unit, next))
+                translate_refuse(t, "a device cannot initialise one element twice");
+        if (list->form == RECORD) {
+            text_add(t->out, ".");
+            translate_name(t->out, &unit->tokens[unit->declarators[own->slot].name]);
+            text_add(t->out, "= ");
+        }
+        if (list->form == ARRAY && t->device->dialect != DIALECT_CUDA)
+            text_print(t->out, "[%lld] = ", (long long)own->slot);
+        for (; list->form == ARRAY && t->device->dialect == DIALECT_CUDA && position < own->slot; position++)
+            text_add(t->out, "{}, ");
+        const type of = type_at(list, own->slot);
+        if (is_designated(unit, own)) {
+            write_list(t, of, own, (int)(next - own));
+        } else if (may_spill(unit, own, of) && t->device->dialect == DIALECT_CUDA) {
+            text_add(t->out, "{ ");
+            write_value(t, own->first, own->end, of);
+            text_add(t->out, "} ");
+        } else {
+            write_value(t, own->first, own->end, of);
+        }
+        text_add(t->out, ", ");
+    }
+}
+
+static void write_list(translator *t, type of, entry *entries, int count) {
+    list list = {.type = of, .entries = entries, .count = count};
+    list.form = resolve(t->unit, &list.type, &list.record);
+    bool has_designators = false;
+    for (int k = 0; k < count; k++) has_designators |= is_designated(t->unit, &entries[k]);
+    text_add(t->out, "{ ");
+    if (!has_designators || t->device->dialect == DIALECT_CPU)
+        write_in_order(t, &list);
+    else if ((list.form == ARRAY || list.form == RECORD) && assign_slots(t->unit, &list))
+        write_sorted(t, &list);
+    else
+        translate_refuse(t, "a device cannot follow this initialiser: give each inner struct or array its own braces, "
+                            "and each index as a number or an enum constant");
+    text_add(t->out, "} ");
+}
+
+int translate_initialiser(translator *t, int at, int declarator) {
+    const token *tokens = t->unit->tokens;
+    int end = tokens[at].match + 1;
+    while (tokens[at].kind == TOKEN_STRING && tokens[end].kind == TOKEN_STRING) end++;
+    write_value(t, at, end, (type){declarator, 0});
+    return end;
+}
+
+/* Whether the token is inside the arguments of a user's function that returns no pointer. */
+static bool is_argument(const unit *unit, int at) {
+    for (at--; at > 0 && unit->tokens[at].match <= at;) at = unit->tokens[at].match - 1;
+    const int callee = at > 0 && token_is(&unit->tokens[at], "(") ? unit->tokens[at - 1].symbol : NONE;
+    return callee != NONE && unit->symbols[callee].kind == SYMBOL_FUNCTION &&
+           !unit->declarators[unit->symbols[callee].declarator].is_pointer;
+}
+
+/* A C++ temporary dies with its statement, where C's lives to the end of the block: so its address must not escape. */
+int translate_compound_literal(translator *t, int at) {
+    const unit *unit = t->unit;
+    const int declarator = unit->tokens[at].declarator, open = unit->tokens[at].match + 1,
+              end = unit->tokens[open].match + 1;
+    const bool is_pointed_to = unit_is_addressed(unit, at) ||
+                               (form_of(unit, (type){declarator, 0}) == ARRAY && !token_is(&unit->tokens[end], "["));
+    const bool is_cuda = t->device->dialect == DIALECT_CUDA;
+    if (is_cuda && is_pointed_to && !is_argument(unit, at))
+        translate_refuse(t, "CUDA cannot keep a pointer to a compound literal: declare a variable for it");
+    text_add(t->out, !is_cuda ? "((" : is_pointed_to ? "addressable(same<" : "(same<");
+    translate_type_name(t, declarator);
+    text_add(t->out, is_cuda ? "> " : ") ");
+    write_braces(t, open, (type){declarator, 0});
+    text_add(t->out, ") ");
+    return end;
+}

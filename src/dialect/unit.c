@@ -1,0 +1,95 @@
+#include "dialect/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "dialect/skim.h"
+
+int unit_read(unit *unit, const char *file_scope, const char *block, const char *const *given, int given_count,
+              bool is_cplusplus) {
+    *unit = (struct unit){.is_cplusplus = is_cplusplus};
+    text_print(&unit->source, "%s ; { %s ; }%c", file_scope, block, 0);
+    const size_t names_at = unit->source.length;
+    for (int k = 0; k < given_count; k++) text_print(&unit->source, "%s%c", given[k], 0);
+    if (unit->source.failed) return fail_host_memory();
+    TRY(tokens_read(unit->source.bytes, is_cplusplus, &unit->tokens, &unit->token_count));
+    const int last = unit->token_count - 2;
+    unit->block = unit->tokens[last].match;
+    if (!token_is(&unit->tokens[last], "}")) return fail(SHOAL_ERROR_SYNTAX, "a quotation mark has no match");
+
+    const size_t room = (size_t)unit->token_count + (size_t)given_count;
+    unit->symbols = calloc(room, sizeof(symbol));
+    unit->declarators = calloc(room, sizeof(declarator));
+    unit->records = calloc(room, sizeof(record));
+    unit->statements = calloc(room, sizeof(statement));
+    if (!unit->symbols || !unit->declarators || !unit->records || !unit->statements) return fail_host_memory();
+    for (const char *name = unit->source.bytes + names_at; unit->symbol_count < given_count; name += strlen(name) + 1)
+        unit->symbols[unit->symbol_count++] =
+            (symbol){SYMBOL_GIVEN, {.start = name, .length = (int)strlen(name)}, .declarator = NONE};
+    return skim(unit);
+}
+
+void unit_free(unit *unit) {
+    text_free(&unit->source);
+    free(unit->tokens);
+    free(unit->symbols);
+    free(unit->declarators);
+    free(unit->records);
+    free(unit->statements);
+}
+
+bool unit_constant(const unit *unit, int first, int end, int64_t *value) {
+    const token *only = &unit->tokens[first];
+    if (token_is(only, "(") && only->match == end - 1) return unit_constant(unit, first + 1, end - 1, value);
+    if (end != first + 1) return false;
+    if (only->kind == TOKEN_NUMBER) {
+        char *suffix;
+        *value = strtoll(only->start, &suffix, 0);
+        return suffix + strspn(suffix, "uUlL") == only->start + only->length;
+    }
+    if (only->kind == TOKEN_CHARACTER && only->length == 3) {
+        *value = (unsigned char)only->start[1];
+        return true;
+    }
+    if (only->symbol == NONE) return false;
+    *value = unit->symbols[only->symbol].value;
+    return unit->symbols[only->symbol].has_value;
+}
+
+int unit_subscripts(const unit *unit, int at) {
+    int count = 0;
+    for (at++; token_is(&unit->tokens[at], "["); at = unit->tokens[at].match + 1) count++;
+    return count;
+}
+
+bool unit_is_addressed(const unit *unit, int at) {
+    while (at > 0 && token_is(&unit->tokens[at - 1], "(")) at--;
+    if (at < 2 || !token_is(&unit->tokens[at - 1], "&")) return false;
+    const token *before = &unit->tokens[at - 2];
+    if (token_is(before, ")")) return unit->tokens[before->match].declarator != NONE; /* after a cast */
+    return before->kind != TOKEN_NAME && before->kind != TOKEN_NUMBER && before->kind != TOKEN_CHARACTER &&
+           !token_is(before, "]");
+}
+
+#define SIGNED(type) (sizeof(type) == 8 ? "i64" : sizeof(type) == 4 ? "i32" : sizeof(type) == 2 ? "i16" : "c_int8")
+#define UNSIGNED(type) (sizeof(type) == 8 ? "u64" : sizeof(type) == 4 ? "u32" : sizeof(type) == 2 ? "u16" : "u8")
+#define BOTH(stem) \
+    {"int" #stem, SIGNED(int##stem)}, { "uint" #stem, UNSIGNED(uint##stem) }
+#define WIDTH(bits) BOTH(bits##_t), BOTH(_least##bits##_t), BOTH(_fast##bits##_t)
+
+const char *standard_type(const token *name) {
+    static const struct {
+        const char *name, *spelling;
+    } known[] = {WIDTH(8),
+                 WIDTH(16),
+                 WIDTH(32),
+                 WIDTH(64),
+                 BOTH(ptr_t),
+                 BOTH(max_t),
+                 {"size_t", UNSIGNED(size_t)},
+                 {"ptrdiff_t", SIGNED(ptrdiff_t)},
+                 {"ssize_t", SIGNED(ptrdiff_t)}};
+    for (int k = 0; k < COUNT_OF(known); k++)
+        if (token_is(name, known[k].name)) return known[k].spelling;
+    return NULL;
+}
