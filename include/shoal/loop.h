@@ -124,6 +124,11 @@ SHOAL_API int shoal_loop_advance(shoal_loop *loop);
     } while (0)
 
 #ifdef __cplusplus
+/* These make sqrt(float) and abs(double) mean one thing in a body, whatever else the program includes. */
+extern "C++" {
+#include <math.h>
+#include <stdlib.h>
+}
 #define SHOAL_IS_CPLUSPLUS_ 1
 #define SHOAL_PLAIN_(x) std::remove_cv_t<__typeof__(x)>
 #define SHOAL_SAME_(a, b) (std::is_same<std::remove_cv_t<a>, std::remove_cv_t<b>>::value)

@@ -179,6 +179,8 @@ int shoal_use(const char *name) {
     return 0;
 }
 
+bool device_is_automatic(const char *name) { return name ? strcmp(name, "auto") == 0 : !named; }
+
 int device_open(const char *name, device **found, bool *automatic) {
     if (!name && !has_chosen) {
         const char *setting = system_setting("SHOAL_DEVICE");

@@ -47,6 +47,9 @@ static inline bool device_is_host(const device *device) { return device->dialect
 /* Opens the device of that name, or with NULL the current one. `*automatic`, if given, says whether `auto` chose. */
 int device_open(const char *name, device **found, bool *automatic);
 
+/* Whether that name, or with NULL the current choice, is `auto`. It opens nothing. */
+bool device_is_automatic(const char *name);
+
 /* The device that `auto` tries when `failed` cannot compile a loop: another kind of GPU, then cpu, then serial. */
 device *device_after(const device *failed);
 

@@ -10,7 +10,7 @@ static struct { NVRTC_FUNCTIONS(VENDOR_POINTER) } api;
 
 static int major, minor;
 
-static const char *const OPTIONS[] = {"-default-device", "-std=c++17", "-fmad=false", "-w"};
+static const char *const OPTIONS[] = {"-default-device", "-std=c++20", "-fmad=false", "-w"};
 
 /* The newest first, but none that is newer than the driver, which could not load its cubins. */
 static void *find_library(int driver) {

@@ -120,7 +120,7 @@ int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes) {
     return copy(from, TO_HOST, offset, to, bytes);
 }
 
-static int copy_across(const buffer *from, buffer *to, size_t bytes) {
+int buffer_copy(const buffer *from, buffer *to, size_t bytes) {
     if (device_is_host(from->device)) return buffer_upload(to, 0, from->handle, bytes);
     if (device_is_host(to->device)) return buffer_download(from, 0, to->handle, bytes);
     const int64_t room = clamp((int64_t)bytes, 1, 64 << 20);
@@ -139,7 +139,7 @@ static int copy_across(const buffer *from, buffer *to, size_t bytes) {
 int buffer_clone(const buffer *from, size_t bytes, device *target, buffer **clone) {
     buffer *made;
     TRY(buffer_acquire(target, bytes, &made));
-    const int status = copy_across(from, made, bytes);
+    const int status = buffer_copy(from, made, bytes);
     if (status)
         buffer_release(made);
     else

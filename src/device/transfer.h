@@ -7,6 +7,9 @@
 int buffer_upload(buffer *to, size_t offset, const void *from, size_t bytes);
 int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes);
 
+/* Copies between buffers on different devices. */
+int buffer_copy(const buffer *from, buffer *to, size_t bytes);
+
 /* Makes a buffer on `target` that holds the first `bytes` of one on another device. */
 int buffer_clone(const buffer *from, size_t bytes, device *target, buffer **clone);
 

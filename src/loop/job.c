@@ -1,0 +1,128 @@
+#include "loop/job.h"
+
+static int read_integer(const shoal_clause *clause, int k, const char *role, int64_t *value) {
+    const shoal_value given = clause->extents[k];
+    if (given.kind != SHOAL_VALUE_ARRAY && value_store(given, SHOAL_INT64, value)) return 0;
+    return fail(SHOAL_ERROR_LOOP, "%s `%s` is %s, which is not a whole number that int64_t can hold%s", role,
+                clause->name, describe_value(given).string,
+                given.kind == SHOAL_VALUE_UNSIGNED ? ": did an unsigned subtraction wrap?" : "");
+}
+
+static int read_range(job *job, shoal_clause *range) {
+    if (job->range_count == LOOP_RANGES)
+        return fail(SHOAL_ERROR_LIMIT, "a loop has %d ranges at most: write the others as loops in its body",
+                    LOOP_RANGES);
+    job->ranges[job->range_count++] = range;
+    for (int k = 0; k < 2; k++) TRY(read_integer(range, k, "a bound of", &range->shape[k]));
+    int64_t length;
+    if (range->shape[1] > range->shape[0] && __builtin_sub_overflow(range->shape[1], range->shape[0], &length))
+        return fail(SHOAL_ERROR_LOOP, "the range of `%s` has more than INT64_MAX iterations: split it", range->name);
+    return 0;
+}
+
+static int count_iterations(job *job) {
+    if (!job->range_count) return fail(SHOAL_ERROR_LOOP, "the loop has no range: add range(i, 0, n)");
+    bool overflows = false, is_empty = false;
+    job->iterations = 1;
+    for (int k = 0; k < job->range_count; k++) {
+        is_empty |= !range_length(job->ranges[k]);
+        overflows |= __builtin_mul_overflow(job->iterations, range_length(job->ranges[k]), &job->iterations);
+    }
+    return overflows && !is_empty
+               ? fail(SHOAL_ERROR_LOOP, "the ranges make more than INT64_MAX iterations: split the loop")
+               : 0;
+}
+
+static int read_memory(shoal_clause *memory, size_t *bytes) {
+    int64_t size = types[memory->type].size;
+    for (int k = memory->rank - 1; k >= 0; k--) {
+        TRY(read_integer(memory, k, "an extent of", &memory->shape[k]));
+        if (memory->shape[k] < 0)
+            return fail(SHOAL_ERROR_LOOP, "an extent of `%s` is negative: %lld", memory->name,
+                        (long long)memory->shape[k]);
+        if (k && memory->sizes[k] && memory->sizes[k - 1] / memory->sizes[k] != (uint64_t)memory->shape[k])
+            return fail(SHOAL_ERROR_LOOP,
+                        "`%s` is listed with an inner extent of %lld, but its C type has %zu: list the type's, and "
+                        "narrow the range instead",
+                        memory->name, (long long)memory->shape[k], memory->sizes[k - 1] / memory->sizes[k]);
+        if (__builtin_mul_overflow(size, memory->shape[k], &size) || size > PTRDIFF_MAX)
+            return fail(SHOAL_ERROR_LOOP, "the extents of `%s` describe more memory than can exist", memory->name);
+    }
+    *bytes = (size_t)size;
+    return memory->data || !size ? 0 : fail(SHOAL_ERROR_ARGUMENT, "`%s` is NULL", memory->name);
+}
+
+static int read_array(job *job, shoal_clause *clause, size_t *bytes) {
+    const shoal_array *array = clause->data;
+    if (!array) return error_for_null_array();
+    if (array->type != clause->type)
+        return fail(SHOAL_ERROR_TYPE, "`%s` holds %s, but is listed as %s: change the type in array()", clause->name,
+                    types[array->type].name, types[clause->type].name);
+    if (clause->rank > 1 && clause->rank != array->shape.rank)
+        return fail(SHOAL_ERROR_SHAPE,
+                    "`%s` has the shape %s, but is listed with rank %d: give its own rank, or none to index it flat",
+                    clause->name, describe_shape(&array->shape).string, clause->rank);
+    if (!job->array) job->array = clause;
+    if (array_device(job->array->data) != array_device(array))
+        return fail_across_devices(job->array->name, array_device(job->array->data), clause->name, array_device(array));
+    for (int k = 0; k < clause->rank; k++)
+        clause->shape[k] = clause->rank == 1 ? shape_count(&array->shape) : array->shape.extents[k];
+    *bytes = array_bytes(array);
+    return 0;
+}
+
+/* A device has its own copy of each span, so it cannot show one's changes in another, unless they share the copy. */
+static int check_overlaps(job *job) {
+    for (int k = 0; k < job->clause_count; k++) {
+        const shoal_clause *own = job->clauses[k];
+        job->twin[k] = (uint8_t)k;
+        for (int j = k - 1; j >= 0 && job->bytes[k]; j--) {
+            const shoal_clause *other = job->clauses[j];
+            if (!job->bytes[j] || is_array(own) != is_array(other)) continue;
+            const uintptr_t start = (uintptr_t)own->data, other_start = (uintptr_t)other->data;
+            const bool is_changed = is_written(own) || is_written(other) || is_result(own) || is_result(other);
+            if (start == other_start && job->bytes[k] == job->bytes[j] && is_memory(own) && is_memory(other)) {
+                job->twin[k] = (uint8_t)j;
+                job->has_twins |= is_changed;
+            } else if (is_changed && !is_array(own) && start < other_start + job->bytes[j] &&
+                       other_start < start + job->bytes[k]) {
+                return fail(SHOAL_ERROR_LOOP,
+                            "`%s` and `%s` overlap, and the loop writes one: list the whole once, or copy one first",
+                            other->name, own->name);
+            }
+        }
+    }
+    return 0;
+}
+
+int job_read(job *job, shoal_clause *const *clauses) {
+    job->clauses = clauses;
+    job->range_count = job->first_count = job->result_count = 0;
+    job->device_name = NULL;
+    job->array = NULL;
+    job->has_twins = false;
+    for (job->clause_count = 0; clauses[job->clause_count]; job->clause_count++) {
+        if (job->clause_count == LOOP_CLAUSES)
+            return fail(SHOAL_ERROR_LIMIT, "a loop lists %d names at most", LOOP_CLAUSES);
+        shoal_clause *clause = clauses[job->clause_count];
+        size_t *bytes = &job->bytes[job->clause_count];
+        *bytes = is_result(clause) ? (size_t)types[clause->type].size : 0;
+        if (clause->kind == SHOAL_CLAUSE_RANGE) TRY(read_range(job, clause));
+        if (is_memory(clause)) TRY(is_array(clause) ? read_array(job, clause, bytes) : read_memory(clause, bytes));
+        if (clause->kind == SHOAL_CLAUSE_ON) job->device_name = clause->text;
+        job->first_count += clause->kind == SHOAL_CLAUSE_FIRST;
+        job->result_count += is_result(clause);
+    }
+    TRY(count_iterations(job));
+    return check_overlaps(job);
+}
+
+void job_report_first(const job *job, int64_t iteration) {
+    for (int k = job->clause_count - 1, range = job->range_count; k >= 0; k--) {
+        if (job->clauses[k]->kind != SHOAL_CLAUSE_FIRST) continue;
+        const shoal_clause *own = job->ranges[--range];
+        value_store(shoal_value_signed(iteration < 0 ? own->shape[1] : own->shape[0] + iteration % range_length(own)),
+                    SHOAL_INT64, (void *)job->clauses[k]->data);
+        if (iteration >= 0) iteration /= range_length(own);
+    }
+}

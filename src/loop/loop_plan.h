@@ -1,0 +1,18 @@
+/* How a loop's iterations are shared among groups. Both the host and kernels compile this file. */
+#ifndef LOOP_LOOP_PLAN_H
+#define LOOP_LOOP_PLAN_H
+
+/* The innermost range gives a matrix's columns, and the other ranges its `rows`. A group takes a tile of `height` rows
+   and `span` columns; `chunks` tiles cover the width. Teams of 2^team_shift threads each walk along a row, so the outer
+   indices are worked out once a row. */
+typedef struct loop_plan {
+    int64_t rows, height, span, team_shift;
+    divisor chunks;
+    int64_t window; /* a search reports iterations counted from this one, in 32 bits */
+    struct {
+        int64_t low;
+        divisor length;
+    } ranges[8];
+} loop_plan;
+
+#endif

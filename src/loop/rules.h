@@ -1,0 +1,20 @@
+/* The rules that a body must keep on every device, serial too, for its iterations to be independent. */
+#ifndef LOOP_RULES_H
+#define LOOP_RULES_H
+
+#include "dialect/unit.h"
+#include "loop/job.h"
+
+int rules_check(const unit *unit, const job *job);
+
+/* Checks the use of a minimum or maximum variable at token `at`. */
+int rules_check_extreme(const unit *unit, const shoal_clause *clause, int at);
+
+/* The part of an expression statement, between its commas, that holds `at`. False if it is in no such statement. */
+bool rules_find_part(const unit *unit, int at, int *first, int *end);
+
+#define fail_break_without_first() \
+    fail(SHOAL_ERROR_LOOP,         \
+         "`break` would end the whole loop: add first() to search, or use `continue` to end one iteration")
+
+#endif

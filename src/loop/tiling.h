@@ -1,0 +1,29 @@
+/* Chooses the form of a loop's kernel, and its tiles. They depend on the ranges and the device, never on the thread
+   count, so sums repeat bit for bit. */
+#ifndef LOOP_TILING_H
+#define LOOP_TILING_H
+
+#include "dialect/prelude.h"
+#include "loop/body.h"
+
+#include "loop/loop_plan.h"
+
+/* With the body, all that a kernel's text depends on. */
+typedef struct form {
+    const body *body;
+    int32_t group;
+    int32_t width, pieces; /* a thread takes `pieces` runs of `width` adjacent iterations at once */
+    int32_t lanes;         /* on the CPU, independent copies of the results, so that float ones vectorise */
+    int32_t is_one_team;   /* the whole group walks one row */
+    int32_t has_twins;     /* pointers cannot be restrict */
+} form;
+
+typedef struct tiling {
+    form form;
+    loop_plan plan;
+    int64_t groups;
+} tiling;
+
+void tiling_choose(const device *device, const body *body, const job *job, tiling *tiling);
+
+#endif
