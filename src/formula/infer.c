@@ -102,7 +102,8 @@ static int raise_to(graph *graph, shoal_type type, int base, int exponent, int *
     if (given.is_weak && given.value.kind != SHOAL_VALUE_COMPLEX) {
         const double number = value_real(given.value);
         int one;
-        if (number == 2) return apply(graph, OP_MULTIPLY, type, base, base, index);
+        const bool squares_bool = graph->nodes[base].type == SHOAL_BOOL && type_is_integer(type);
+        if (number == 2) return apply(graph, OP_MULTIPLY, squares_bool ? SHOAL_INT8 : type, base, base, index);
         if (number == 0.5) return apply(graph, OP_SQRT, type, base, NO_NODE, index);
         if (number < 0 && type_is_integer(type)) return fail_negative_power();
         if (number == -1) {

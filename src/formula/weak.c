@@ -161,9 +161,11 @@ int weak_apply(operation operation, shoal_value a, shoal_value b, shoal_value *r
     if (operations[operation].arity == 1) b = a;
     const shoal_value_kind kind = a.kind > b.kind ? a.kind : b.kind;
     const bool is_power = operation == OP_POWER;
+    const bool is_root_of_negative =
+        is_power && value_real(a) < 0 && isfinite(value_real(a)) && value_real(b) > floor(value_real(b));
     if (operations[operation].rule == GIVES_BOOL) {
         *result = compare(operation, a, b);
-    } else if (kind == SHOAL_VALUE_COMPLEX || (is_power && value_real(a) < 0 && value_real(b) > floor(value_real(b)))) {
+    } else if (kind == SHOAL_VALUE_COMPLEX || is_root_of_negative) {
         *result = apply_to_complex(operation, complex_of(a), complex_of(b));
     } else if (kind == SHOAL_VALUE_REAL || operation == OP_DIVIDE || (is_power && value_real(b) < 0)) {
         *result = apply_to_reals(operation, value_real(a), value_real(b));
