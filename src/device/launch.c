@@ -25,9 +25,9 @@ int fail_to_compile(const device *device, const char *log) {
     int count = 0;
     for (const char *line = log; *line && count < 4;) {
         const size_t length = strcspn(line, "\n");
-        const char *mark = strstr(line, "error");
-        if (mark && mark < line + length && (mark[5] == ':' || mark[5] == ' ')) {
-            text_print(&errors, "\n  %.*s", (int)length, line);
+        const char *mark = strstr(line, "error"), *end = line + length;
+        if (mark && mark < end && (mark[5] == ':' || mark[5] == ' ')) { /* the place before it is in generated code */
+            text_print(&errors, "\n  %.*s", (int)(end - mark), mark);
             count++;
         }
         line += length + (line[length] != 0);
@@ -137,7 +137,7 @@ int kernel_launch(const kernel *kernel, launch *launch, const char *job) {
 
     if (status || !logged) return status;
     TRY(device_wait(device));
-    log_line("%s: ran %s as %lld groups in %.3f ms", device->name, job, (long long)groups,
+    log_line("%s: ran %s in %lld group%s: %.3f ms", device->name, job, (long long)groups, groups == 1 ? "" : "s",
              1e3 * (system_time() - start));
     return 0;
 }

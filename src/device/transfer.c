@@ -108,7 +108,7 @@ static int copy(const buffer *memory, direction direction, size_t offset, void *
     }
     if (!status && log_is_on())
         log_line("%s: copied %s %s in %.3f ms", device->name, describe_size(bytes).string,
-                 direction == TO_DEVICE ? "in" : "out", 1e3 * (system_time() - start));
+                 direction == TO_DEVICE ? "to the device" : "to the host", 1e3 * (system_time() - start));
     return status;
 }
 

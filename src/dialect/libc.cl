@@ -89,13 +89,8 @@ INLINE c_long c_labs(c_long x) { return x < 0 ? -x : x; }
 #define c_modff(x, part) IN_FLOAT(modf)((f32)(x), part)
 #define c_modf(x, part) IN_DOUBLE(modf)((f64)(x), part)
 
-#ifdef CUDA
-#define c_inff() __builtin_huge_valf()
-#define c_nanf(tag) __builtin_nanf("0")
-#else
-#define c_inff() __builtin_inff()
+#define c_inff() (1.0f / 0.0f)
 #define c_nanf(tag) (0.0f / 0.0f)
-#endif
 #define c_huge_valf() c_inff()
 #define c_inf() ((f64)c_inff())
 #define c_huge_val() c_inf()

@@ -121,6 +121,7 @@ static void skim_extent(skimmer *s, int open, bool is_dropped) {
     for (int at = open + 1; at < close && !is_dropped; at++) {
         if (tokens[at].symbol == NONE || tokens[at].is_unevaluated) continue;
         const symbol *used = &s->unit->symbols[tokens[at].symbol];
+        if (used->has_value) tokens[at].role = ROLE_EXTENT;
         if (used->kind == SYMBOL_GIVEN ||
             (used->kind == SYMBOL_VARIABLE && !s->unit->declarators[used->declarator].is_const))
             tokens[open].refusal =
@@ -202,6 +203,11 @@ static int skim_object(skimmer *s, int index, int at, int limit) {
     skim_expression(s, at, own->stop);
     if (own->stop > at + 1 && (token_is(&tokens[at + 1], "{") || tokens[at + 1].kind == TOKEN_STRING))
         tokens[at + 1].declarator = index;
+    if (own->is_const && !own->is_pointer && own->stop > at && own->name != NONE && own->place <= IN_BLOCK) {
+        symbol *constant = &s->unit->symbols[tokens[own->name].symbol];
+        constant->has_value =
+            unit_constant(s->unit, at + 1, own->stop, &constant->value) && constant->value <= INT32_MAX;
+    }
     if (own->place == IN_BLOCK && own->specifiers.is_static && !own->is_const && own->name != NONE)
         tokens[own->name].refusal = "a static variable that is not const";
     return own->stop;

@@ -26,7 +26,7 @@ typedef enum token_kind {
     TOKEN_OTHER
 } token_kind;
 
-typedef enum name_role { ROLE_ORDINARY, ROLE_MEMBER, ROLE_LABEL } name_role;
+typedef enum name_role { ROLE_ORDINARY, ROLE_MEMBER, ROLE_LABEL, ROLE_EXTENT } name_role;
 
 typedef struct token {
     token_kind kind;

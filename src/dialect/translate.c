@@ -73,6 +73,10 @@ static int write_name(translator *t, int at) {
     if (name->symbol != NONE) {
         const symbol *meaning = &t->unit->symbols[name->symbol];
         if (meaning->kind == SYMBOL_GIVEN) return t->write_given(t, at);
+        if (name->role == ROLE_EXTENT) { /* a const variable is a constant only in C++ */
+            text_print(t->out, "%lld ", (long long)meaning->value);
+            return at + 1;
+        }
         if (meaning->kind == SYMBOL_TABLE) return translate_table(t, at);
         if (meaning->kind == SYMBOL_FUNCTION && !token_is(name + 1, "("))
             translate_refuse(t, "a device cannot use a function pointer: call `%.*s` directly", name->length,

@@ -20,7 +20,7 @@ typedef struct symbol {
     symbol_kind kind;
     token name;
     int declarator; /* for a function, its definition if it has one */
-    bool has_value; /* for a constant whose value is plain to see */
+    bool has_value; /* for an enum constant or a const variable whose value is plain to see */
     int64_t value;
 } symbol;
 
