@@ -1,5 +1,6 @@
 """Just enough of shoal's C interface, through ctypes, to compare it with NumPy."""
 
+import contextlib
 import ctypes as c
 import os
 from pathlib import Path
@@ -50,17 +51,23 @@ def upload(values):
     return c.c_void_p(array)
 
 
-def download(array):
+def read_part(array, start, shape):
     code = library.shoal_type_of(array)
-    values = np.empty(library.shoal_shape(array)[: library.shoal_rank(array)], TYPES[code - 1])
-    check(library.shoal_read_as(array, c.c_int64(WHOLE), code, c.c_void_p(values.ctypes.data), c.c_int64(values.size)))
+    values = np.empty(shape, TYPES[code - 1])
+    check(library.shoal_read_as(array, c.c_int64(start), code, c.c_void_p(values.ctypes.data), c.c_int64(values.size)))
     return values
+
+
+def download(array):
+    return read_part(array, WHOLE, library.shoal_shape(array)[: library.shoal_rank(array)])
 
 
 def bind(name, value, arrays):
     if isinstance(value, (np.ndarray, np.generic)):
         arrays.append(upload(value))
         kind, payload = 0, Payload(array=arrays[-1])
+    elif isinstance(value, c.c_void_p):
+        kind, payload = 0, Payload(array=value)
     elif isinstance(value, int):
         kind, payload = 1 if isinstance(value, bool) else 2 if value < 2**63 else 3, Payload(integer=value)
     else:
@@ -68,16 +75,23 @@ def bind(name, value, arrays):
     return Binding(name.encode(), kind, payload)
 
 
-def evaluate(formula, /, **values):
-    """The formula's result on the current device, or a tuple if it has several."""
+@contextlib.contextmanager
+def evaluated(formula, /, **values):
+    """The formula's result, or a tuple if it has several, left on the current device until the block ends."""
     arrays = []
     try:
         bindings = (Binding * len(values))(*(bind(name, value, arrays) for name, value in values.items()))
         results, count = (c.c_void_p * 32)(), c.c_int()
         check(library.shoal_eval_many(results, len(results), c.byref(count), formula.encode(), len(values), bindings))
-        made = [c.c_void_p(result) for result in results[: count.value]]
+        made = tuple(c.c_void_p(result) for result in results[: count.value])
         arrays += made
-        return download(made[0]) if len(made) == 1 else tuple(map(download, made))
+        yield made[0] if len(made) == 1 else made
     finally:
         for array in arrays:
             library.shoal_free(array)
+
+
+def evaluate(formula, /, **values):
+    """The same, as NumPy's arrays."""
+    with evaluated(formula, **values) as made:
+        return tuple(map(download, made)) if isinstance(made, tuple) else download(made)

@@ -56,6 +56,12 @@ def is_thorough(device):
     return device == "cpu" or is_gpu(device)
 
 
+def thin_out(device, is_kept=False):
+    """Skips a test that is not in the thinner selection, on a device that gets only that."""
+    if not is_kept and not is_thorough(device):
+        pytest.skip("left to cpu and to real cards")
+
+
 @functools.cache
 def has_nvrtc():
     toolkit = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")

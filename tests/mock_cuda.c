@@ -50,6 +50,13 @@ CUresult cuGetErrorString(CUresult result, const char **message) {
     return 0;
 }
 
+/* NVRTC calls this without checking that it exists, to reach the driver's cache of kernels. It can do without. */
+CUresult cuGetExportTable(const void **table, const void *identifier) {
+    (void)identifier;
+    *table = NULL;
+    return INVALID_VALUE;
+}
+
 CUresult cuDriverGetVersion(int *version) {
     *version = 13000;
     return 0;

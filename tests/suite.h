@@ -19,7 +19,7 @@ extern "C" {
 }
 #endif
 
-#define COUNT_OF(list) ((int)(sizeof(list) / sizeof *(list)))
+#define COUNT_OF(list) ((int)(sizeof(list) / sizeof(__typeof__(*(list)))))
 
 /* Defines a case, for cmocka_unit_test(name). */
 #define TEST(name) static void name(void **state __attribute__((unused)))

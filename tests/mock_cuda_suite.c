@@ -1,0 +1,111 @@
+/* The cuda back end's answers to the faults that mock_cuda.c injects. */
+#include "isolation.h"
+
+enum { MIB = 1 << 20 };
+
+static void assert_auto_finds_the_cpu(void) {
+    assert_ok(shoal_use("auto"));
+    assert_usable();
+    assert_string_equal(shoal_last_device(), "cpu");
+}
+
+ISOLATED_TEST(no_card_is_named) {
+    setenv("MOCK_CUDA_CARDS", "0", 1);
+    assert_refused(shoal_use("cuda"), SHOAL_ERROR_DEVICE, "no CUDA-capable device");
+    assert_refused(shoal_use("gpu"), SHOAL_ERROR_DEVICE, "no GPU can be used");
+    assert_auto_finds_the_cpu();
+}
+
+ISOLATED_TEST(missing_nvrtc_is_named) {
+    setenv("SHOAL_NVRTC", "no-such-nvrtc.so", 1);
+    assert_refused(shoal_use("cuda"), SHOAL_ERROR_DEVICE, "set SHOAL_NVRTC");
+    assert_auto_finds_the_cpu();
+}
+
+ISOLATED_TEST(a_library_that_is_not_nvrtc_is_named) {
+    setenv("SHOAL_NVRTC", "libm.so.6", 1);
+    assert_refused(shoal_use("cuda"), SHOAL_ERROR_DEVICE, "this NVRTC lacks");
+}
+
+ISOLATED_TEST(an_array_moves_between_cards) {
+    setenv("MOCK_CUDA_CARDS", "2", 1);
+    enum { LENGTH = 65 * MIB + 3 }; /* more than the host buffer between two cards */
+    const int8_t ends[] = {-5, 9};
+    int8_t seen[2];
+    shoal_array *a = shoal_empty(SHOAL_INT8, LENGTH);
+    assert_ok(shoal_write_part(a, 0, ends, 1));
+    assert_ok(shoal_write_part(a, LENGTH - 1, ends + 1, 1));
+    assert_refused(shoal_move(a, "cuda:2"), SHOAL_ERROR_DEVICE, "the last is cuda:1");
+    assert_ok(shoal_move(a, "cuda:1"));
+    assert_string_equal(shoal_device_of(a), "cuda:1");
+    assert_ok(shoal_read_part(a, 0, seen, 1));
+    assert_ok(shoal_read_part(a, LENGTH - 1, seen + 1, 1));
+    assert_memory_equal(seen, ends, sizeof seen);
+    shoal_free(a);
+}
+
+ISOLATED_TEST(large_copies_work_without_pinned_memory) {
+    setenv("MOCK_CUDA_NO_PINNING", "1", 1);
+    enum { LENGTH = 9 * MIB + 1 };
+    static uint8_t from[LENGTH], to[LENGTH];
+    from[0] = from[LENGTH - 1] = 42;
+    shoal_array *a = shoal_from(from, LENGTH);
+    assert_ok(shoal_read(a, to, LENGTH));
+    assert_true(memcmp(to, from, LENGTH) == 0);
+    shoal_free(a);
+}
+
+ISOLATED_TEST(the_pool_is_released_before_an_allocation_fails) {
+    setenv("MOCK_CUDA_FREE", "10485760", 1);
+    shoal_free(shoal_empty(SHOAL_INT8, 6 * MIB));
+    shoal_array *a = shoal_empty(SHOAL_INT8, 8 * MIB);
+    assert_non_null(a);
+    assert_string_equal(shoal_error(), "");
+    assert_not_made(shoal_empty(SHOAL_INT8, 4 * MIB), SHOAL_ERROR_MEMORY, "cuda:0 is out of memory");
+    assert_not_made(shoal_eval("a + 1", a), SHOAL_ERROR_MEMORY, "free arrays");
+    shoal_free(a);
+    a = shoal_empty(SHOAL_INT8, 4 * MIB);
+    assert_ok(shoal_eval_into(a, "a + 1", a));
+    assert_ok(shoal_sync());
+    shoal_free(a);
+}
+
+ISOLATED_TEST(a_fault_loses_the_card_and_nothing_else) {
+    setenv("MOCK_CUDA_FAULT", "1", 1);
+    int8_t value = 0;
+    shoal_array *a = shoal_from(&value, 1), *b = shoal_eval("a + 1", a);
+    assert_non_null(b);
+    assert_refused(shoal_sync(), SHOAL_ERROR_LOST, "cuda:0 is lost: an illegal memory access");
+    assert_refused(shoal_read(b, &value, 1), SHOAL_ERROR_LOST, "is lost");
+    assert_refused(shoal_write(a, &value, 1), SHOAL_ERROR_LOST, "is lost");
+    assert_refused(shoal_move(a, "cpu"), SHOAL_ERROR_LOST, "is lost");
+    assert_refused(shoal_use("cuda"), SHOAL_ERROR_LOST, "is lost");
+    assert_not_made(shoal_sum(a, 0), SHOAL_ERROR_LOST, "is lost");
+    assert_not_made(shoal_empty(SHOAL_INT8, 1), SHOAL_ERROR_LOST, "is lost");
+    shoal_free(a);
+    shoal_free(b);
+    assert_auto_finds_the_cpu();
+    assert_ok(shoal_sync());
+}
+
+ISOLATED_TEST(a_fault_shows_in_a_staged_copy) {
+    setenv("MOCK_CUDA_FAULT", "1", 1);
+    static int8_t to[16 * MIB];
+    shoal_array *a = shoal_empty(SHOAL_INT8, sizeof to);
+    assert_refused(shoal_eval_read(to, sizeof to, "a + 1", a), SHOAL_ERROR_LOST, "cuda:0 is lost");
+    shoal_free(a);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_card_is_named),
+        cmocka_unit_test(missing_nvrtc_is_named),
+        cmocka_unit_test(a_library_that_is_not_nvrtc_is_named),
+        cmocka_unit_test(an_array_moves_between_cards),
+        cmocka_unit_test(large_copies_work_without_pinned_memory),
+        cmocka_unit_test(the_pool_is_released_before_an_allocation_fails),
+        cmocka_unit_test(a_fault_loses_the_card_and_nothing_else),
+        cmocka_unit_test(a_fault_shows_in_a_staged_copy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,50 @@
+"""The library as a guest in a process: its threads, its locale, and being loaded and unloaded."""
+
+import shutil
+
+import pytest
+from machine import run, run_python
+
+
+def test_the_thread_count_does_not_change_a_sum():
+    code = """
+a = np.random.default_rng(1).normal(size=(1201, 1003))
+print([result.tobytes().hex() for result in evaluate('sum(a), sum(a, 0), mean(a, 1)', a=a)])
+"""
+    choices = [("serial", 1), ("cpu", 1), ("cpu", 3), ("cpu", 16)]
+    assert len({run_python(code, SHOAL_DEVICE=name, SHOAL_THREADS=count).stdout for name, count in choices}) == 1
+
+
+def test_the_library_is_loaded_used_and_unloaded_twice(device):
+    code = """
+import _ctypes
+path, total = library._name, c.c_int()
+for _ in range(2):
+    _ctypes.dlclose(library._handle)
+    library = c.CDLL(path)
+    assert library.shoal_eval_read_bound(4, c.byref(total), c.c_int64(1), b'100 + 100', 0, None) == 0
+    print(total.value)
+_ctypes.dlclose(library._handle)
+"""
+    assert run_python(code, SHOAL_DEVICE=device).stdout.split() == ["200", "200"]
+
+
+@pytest.fixture(scope="module")
+def german_locale(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locales")
+    if (
+        not shutil.which("localedef")
+        or run("localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE").returncode
+    ):
+        pytest.skip("no locale with a decimal comma can be made: install locales")
+    return folder
+
+
+def test_a_decimal_comma_in_the_host_changes_nothing(device, german_locale):
+    code = """
+import locale
+locale.setlocale(locale.LC_ALL, 'de_DE')
+assert locale.localeconv()['decimal_point'] == ','
+print(evaluate('2 * 1.5'))
+"""
+    assert run_python(code, SHOAL_DEVICE=device, LOCPATH=german_locale, SHOAL_MEMORY_LIMIT="1.5G").stdout == "3.0\n"
