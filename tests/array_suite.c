@@ -117,8 +117,10 @@ TEST(a_value_converts_only_if_it_fits) {
 
 TEST(a_refused_read_names_the_first_misfit_and_writes_nothing) {
     enum { LENGTH = 100001 };
-    static uint64_t from[LENGTH] = {1, [70000] = UINT64_MAX, [99999] = UINT64_MAX};
+    static uint64_t from[LENGTH];
     static int64_t to[LENGTH];
+    from[0] = 1;
+    from[70000] = from[99999] = UINT64_MAX;
     const float complex turned[] = {2, I};
     float real[2] = {0};
     shoal_array *wide = shoal_from(from, LENGTH), *pair = shoal_from(turned, 2);

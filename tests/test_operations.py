@@ -89,7 +89,7 @@ def test_integers_compare_with_numbers_outside_their_range(device, dtype):
 @pytest.mark.parametrize("target", TYPES[1:])
 def test_every_promotion_keeps_its_value(device, target):
     """Only one operand is not zero at a time, so one kernel shows each cast to the target."""
-    thin_out(device, target, ["int64", "float64", "complex64"])
+    thin_out(device, target in ["int64", "float64", "complex64"])
     sources = [dtype for dtype in TYPES if np.result_type(dtype, target) == target]
     values = {}
     for row, dtype in enumerate(sources):
