@@ -12,6 +12,8 @@
 #define SAXPY_FACTOR 0.3f
 #define BLEND(centre, up, down, left, right) (0.5f * (centre) + 0.125f * ((up) + (down) + (left) + (right)))
 #define MANDELBROT_STEP(width) (2.5f / (float)(width))
+#define NEXT_STATE(state, first, second, third, k) (((state) * (second) + (third) + (k) * (first)) % 65521)
+#define VALUE_OF(state) ((state) % 251)
 #define HIDDEN_KEY(side) (int)(side)-3, (int)(side) / 2, (int)(side) / 3
 
 #if defined __CUDACC__
@@ -41,8 +43,8 @@ SHARED(generator,
     static inline void generate(int values[16], int first, int second, int third) {
         int state = first;
         for (int k = 0; k < 16; k++) {
-            state = (state * second + third + k * first) % 65521;
-            values[k] = state % 251;
+            state = NEXT_STATE(state, first, second, third, k);
+            values[k] = VALUE_OF(state);
         }
     }
 )

@@ -95,11 +95,18 @@ struct table {
     int values[16];
 };
 
-/* A thread runs the innermost range, with the table in constant memory. */
+/* A thread runs the innermost range, with the table in constant memory, and makes no value past a mismatch. */
 static __global__ void search_kernel(const __grid_constant__ table wanted, int side, unsigned long long *found) {
     const int pair = (int)thread_index(), i = pair / side, j = pair % side;
     const unsigned long long start = (unsigned long long)pair * side;
     if (i >= side || start > __ldcg(found)) return;
-    for (int k = 0; k < side; k++)
-        if (matches(wanted.values, i, j, k)) atomicMin(found, start + k);
+    for (int k = 0; k < side; k++) {
+        int state = i, n = 0;
+#pragma unroll
+        for (; n < 16; n++) {
+            state = NEXT_STATE(state, i, j, k, n);
+            if (VALUE_OF(state) != wanted.values[n]) break;
+        }
+        if (n == 16) atomicMin(found, start + k);
+    }
 }

@@ -69,6 +69,18 @@ TEST(three_extents_as_elements_rows_and_planes) {
     }
 }
 
+TEST(a_stencil_whose_rows_span_planes) {
+    static float from[9][13][1100], to[9][13][1100];
+    for (int k = 0; k < 9 * 13 * 1100; k++) from[k / 14300][k / 1100 % 13][k % 1100] = (float)(k % 977);
+    shoal_for((range(p, 1, 9), range(r, 2, 13), range(c, 37, 1099), in(from, 9, 13, 1100), out(to, 9, 13, 1100)),
+              { to[p][r][c] += from[p - 1][r][c] + 2 * from[p][r - 2][c + 1]; });
+    for (int k = 0; k < 9 * 13 * 1100; k++) {
+        const int p = k / 14300, r = k / 1100 % 13, c = k % 1100;
+        const bool is_inside = p && r >= 2 && c >= 37 && c < 1099;
+        assert_computed(to[p][r][c] == (is_inside ? from[p - 1][r][c] + 2 * from[p][r - 2][c + 1] : 0));
+    }
+}
+
 TEST(eight_ranges_with_far_and_negative_bounds) {
     const int64_t far = INT64_MAX - 3;
     uint64_t total = 0, wanted = 0;
@@ -279,6 +291,7 @@ int main(void) {
         cmocka_unit_test(unwritten_elements_keep_their_values),
         cmocka_unit_test(two_ranges_of_every_shape),
         cmocka_unit_test(three_extents_as_elements_rows_and_planes),
+        cmocka_unit_test(a_stencil_whose_rows_span_planes),
         cmocka_unit_test(eight_ranges_with_far_and_negative_bounds),
         cmocka_unit_test(values_of_every_type),
         cmocka_unit_test(sums_of_every_kind),

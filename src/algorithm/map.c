@@ -15,7 +15,7 @@ static int pieces_for(const source *source, int width) {
     for (int k = 0; k < source->operand_count; k++)
         if (operand_is_dense(source, &source->operands[k]))
             bytes += (int64_t)width * types[source->operands[k].type].size;
-    return (int)clamp(2 * MAP_BYTES / larger(bytes, 1), 1, 4);
+    return (int)clamp(MAP_BYTES / larger(bytes, 1), 1, 4);
 }
 
 int map_run(source *source, shoal_array *out) {
@@ -26,9 +26,13 @@ int map_run(source *source, shoal_array *out) {
         .name = "map", .code = {map_cpu_code}, .group = 1, .width = 1, .pieces = CPU_PIECES, .result = out->type};
     if (!device_is_host(source->device)) {
         variant.code[0] = map_gpu_code;
-        variant.group = GPU_GROUP;
+
         variant.width = source_width(source, out->type);
         variant.pieces = pieces_for(source, variant.width);
+        const bool is_large = count / variant.width > (int64_t)source->device->processors * SMALL_VECTORS;
+        variant.group = is_large && source->step_count <= MAP_GROUP_STEPS && source->device->dialect == DIALECT_CUDA
+                            ? MAP_GROUP
+                            : GPU_GROUP;
     }
     launch launch;
     launch_start(&launch, divide_up(count, (int64_t)variant.group * variant.width * variant.pieces), variant.group);

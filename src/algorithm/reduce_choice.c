@@ -22,15 +22,15 @@ static void set_kernel(variant *variant, const char *name, const char *code, int
 static int64_t choose_short(const source *source, reduce_plan *plan, variant *variant) {
     int width = source_width(source, variant->result);
     if (plan->inner.value % width) width = 1;
-    const int pieces = (int)larger(SHORT_OUTPUTS / width, 1);
-    set_kernel(variant, "a reduction (short)", reduce_short_gpu_code, GPU_GROUP, width, pieces, TUNE(T_SHORT_BATCH, 4));
+    const int pieces = (int)larger(SHORT_RESULTS / width, 1);
+    set_kernel(variant, "a reduction (short)", reduce_short_gpu_code, GPU_GROUP, width, pieces, SHORT_BATCH);
     return divide_up(plan->slabs * plan->inner.value, (int64_t)GPU_GROUP * pieces * width);
 }
 
 static int64_t choose_rows(int width, reduce_plan *plan, variant *variant) {
-    set_kernel(variant, "a reduction (rows)", reduce_rows_gpu_code, GPU_GROUP, width, 1, ROW_BATCH);
+    set_kernel(variant, "a reduction (rows)", reduce_rows_gpu_code, GPU_GROUP, width, 1, BATCH);
     const int64_t vectors = divide_up(plan->length, width) + (plan->length % width != 0);
-    plan->across = (int64_t)1 << smaller(log2_up(divide_up(vectors, ROW_BATCH)), 5);
+    plan->across = (int64_t)1 << smaller(log2_up(divide_up(vectors, BATCH)), 5);
     plan->down = GPU_GROUP / plan->across;
     return divide_up(plan->slabs, plan->down);
 }
@@ -52,7 +52,7 @@ static void cut_tiles(const device *device, reduce_plan *plan, int width, int gr
     const int64_t inner = plan->inner.value, period = rows_per_period(inner, width), spare = period > 1;
     const int64_t vectors = divide_up(inner, width), narrowest = spare ? 16 : is_small ? 2 : 8;
     const int64_t enough = is_small ? device->processors * 3 / 4 : 16;
-    int64_t across = smaller(COLUMN_ACROSS, group / period);
+    int64_t across = smaller(TILE_ACROSS, group / period);
     while (across > narrowest && plan->slabs * divide_up(vectors, across) < enough) across /= 2;
     const int64_t tiles = divide_up(vectors, across - spare);
     plan->across = spare ? divide_up(vectors, tiles) + 1 : across;
@@ -63,13 +63,14 @@ static void cut_tiles(const device *device, reduce_plan *plan, int width, int gr
 }
 
 static int64_t choose_columns(const device *device, int width, reduce_plan *plan, variant *variant) {
-    const int group = COLUMN_GROUP;
-    width = (int)smaller(smaller(width, 8), 32768 / group / types[variant->accumulator].size);
-    set_kernel(variant, "a reduction (columns)", reduce_columns_gpu_code, group, width, 1, COLUMN_BATCH);
     const int64_t inner = plan->inner.value, size = plan->length * inner;
+    const bool is_small = plan->slabs * size / width <= (int64_t)device->processors * SMALL_VECTORS;
+    const bool is_tall = !is_small && plan->length * smaller(inner, 128) / width >= TALL_VECTORS;
+    const int group = is_tall && device->largest_group >= TALL_GROUP ? TALL_GROUP : GPU_GROUP;
 
-    /* Work that takes a few microseconds is better left unsplit than spread over every multiprocessor. */
-    const bool is_small = COLUMN_SMALL && plan->slabs * size / width <= (int64_t)device->processors * 256 * 32;
+    /* A group's totals must fit the 32 KiB of shared memory that OpenCL promises. */
+    width = (int)smaller(smaller(width, 8), 32768 / group / types[variant->accumulator].size);
+    set_kernel(variant, "a reduction (columns)", reduce_columns_gpu_code, group, width, 1, BATCH);
     if (inner <= 16 || (inner <= 8 * width && inner * rows_per_period(inner, width) <= group * width / 4))
         fold_rows(plan, width, group);
     else
@@ -77,10 +78,9 @@ static int64_t choose_columns(const device *device, int width, reduce_plan *plan
 
     const int64_t meetings = plan->slabs * plan->tiles.value,
                   batches = divide_up(size, plan->down * plan->pitch * variant->batch);
-    const int64_t wanted =
-        smaller((int64_t)device->processors * (is_small ? TUNE(T_SMALL_WAVE, 1) : COLUMN_WAVE), DEVICE_COUNTERS);
-    const int64_t most = divide_up(batches, COLUMN_ROUNDS);
-    const int64_t parts = clamp(smaller(wanted / meetings, 16384 / plan->columns), 1, most);
+    const int64_t wanted = smaller((int64_t)device->processors * (is_small ? 1 : TILE_WAVES), DEVICE_COUNTERS);
+    const int64_t most = divide_up(batches, 2);
+    const int64_t parts = clamp(smaller(wanted / meetings, TILE_TOTALS / plan->columns), 1, most);
     plan->parts = divisor_of(divide_up(batches, divide_up(batches, parts)));
     return meetings * plan->parts.value;
 }
@@ -102,7 +102,7 @@ static int64_t choose_gpu(const source *source, reduce_plan *plan, variant *vari
 
 /* The tasks depend on the shape alone, so that the thread count cannot change a result. */
 static int64_t choose_cpu(reduce_plan *plan, variant *variant) {
-    enum { ROOM = 1024, BATCH = 4, LANES = 64, TASK = 1 << 16, TASKS = 128 };
+    enum { ROOM = 1024, LANES = 64, TASK = 1 << 16, TASKS = 128 };
     const int64_t inner = plan->inner.value, size = plan->length * inner;
     if (size <= LANES) {
         set_kernel(variant, "a reduction (short)", reduce_short_cpu_code, 1, 1, ROOM, 1);

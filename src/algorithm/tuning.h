@@ -1,21 +1,47 @@
-/* The algorithms' tuning numbers. */
+/* The GPU kernels' tuning numbers. Times are microseconds on an H100, for the jobs of `make bench`. */
 #ifndef ALGORITHM_TUNING_H
 #define ALGORITHM_TUNING_H
 
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
+enum {
+    /* Every GPU that shoal accepts allows groups of this size. */
+    GPU_GROUP = 256,
 
-#define GPU_GROUP 256
-#define MAP_BYTES TUNE(T_MAP_BYTES, 16)
-#define SHORT_LENGTH TUNE(T_SHORT_LENGTH, 32)
-#define SHORT_OUTPUTS TUNE(T_SHORT_OUTPUTS, 4)
-#define ROW_VECTORS TUNE(T_ROW_VECTORS, 4096)
-#define ROW_BATCH TUNE(T_ROW_BATCH, 4)
-#define COLUMN_GROUP TUNE(T_COLUMN_GROUP, 256)
-#define COLUMN_BATCH TUNE(T_COLUMN_BATCH, 4)
-#define COLUMN_ACROSS TUNE(T_COLUMN_ACROSS, 32)
-#define COLUMN_WAVE TUNE(T_COLUMN_WAVE, 16)
-#define COLUMN_ROUNDS TUNE(T_COLUMN_ROUNDS, 2)
-#define COLUMN_SMALL TUNE(T_COLUMN_SMALL, 1)
+    /* Work of up to this many vectors a multiprocessor takes a few microseconds, and is shared out for latency:
+       the column means of a 2048x2048 int16 frame take 1.5 less unsplit than with their tiles combined. */
+    SMALL_VECTORS = 8192,
+
+    /* a + b: 1054 in groups of 1024, 1060 in groups of 256 or 512. A long formula needs the smaller group's registers.
+     */
+    MAP_GROUP = 1024,
+    MAP_GROUP_STEPS = 12,
+
+    /* The bytes that a mapping thread loads at once. a + b: 9 more with 64, and 20 more with 128. */
+    MAP_BYTES = 32,
+
+    /* Up to this many rows, one thread reduces a column. 33 rows of odd length: 380, against 475 in tiles. */
+    SHORT_LENGTH = 64,
+
+    /* Its results a thread, and rows at once. 9 rows of odd length: 407; with 4 rows, 506; with 8 results, 651. */
+    SHORT_RESULTS = 4,
+    SHORT_BATCH = 2,
+
+    /* Below this many vectors, a team of one warp at most reduces a row. */
+    ROW_VECTORS = 4096,
+
+    /* The vectors that a thread loads at once, in rows and in columns. Mean of 32767x32769: 711; with 8, 764. */
+    BATCH = 4,
+
+    /* Tall matrices get larger groups, which leave fewer parts to combine. Sum of 2^28: 355, against 375 with 256. */
+    TALL_GROUP = 512,
+    TALL_VECTORS = 32768,
+
+    /* The threads across a tile, and the groups a multiprocessor that tiles are split into. Columns of 2080895x129:
+       367; with 16 groups, 382. */
+    TILE_ACROSS = 32,
+    TILE_WAVES = 8,
+
+    /* The most totals that the group that finishes a tile may have to read. */
+    TILE_TOTALS = 16384
+};
 
 #endif

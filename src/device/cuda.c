@@ -87,6 +87,7 @@ static int cuda_open(device *device) {
     card->architecture = 10 * major + minor;
     device->memory = device->largest_buffer = memory;
     device->argument_bytes = 4096;
+    device->largest_group = 1024;
     device->has_doubles = true;
     return 0;
 }

@@ -91,7 +91,7 @@ static int apply_memory_limit(device *device) {
     char *unit;
     double limit = system_read_double(setting, &unit);
     const char *const units = "kmg", *found = *unit ? strchr(units, *unit | 32) : NULL;
-    if (!(limit >= 1) || (*unit && (!found || unit[1])))
+    if (!(limit > 0) || (*unit && (!found || unit[1])))
         return fail(SHOAL_ERROR_DEVICE, "SHOAL_MEMORY_LIMIT is '%s': write a size such as 512M or 8G", setting);
     if (found) limit *= (double)(1 << 10 * (found - units + 1));
     if (limit < (double)device->memory) device->memory = (uint64_t)limit;

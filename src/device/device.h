@@ -22,7 +22,7 @@ typedef struct device {
     /* Set by the back end when it opens the device. */
     char model[128];
     text identity; /* everything but the source that a compiled kernel depends on */
-    int processors;
+    int processors, largest_group;
     uint64_t memory, largest_buffer;
     size_t argument_bytes; /* the most that one launch may pass */
     bool has_doubles;

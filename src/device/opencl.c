@@ -91,6 +91,7 @@ static int opencl_open(device *device) {
     QUERY(handle, CL_DEVICE_MAX_PARAMETER_SIZE, device->argument_bytes);
     snprintf(device->model, sizeof device->model, "%.120s", name);
     device->processors = (int)processors;
+    device->largest_group = largest_group < 1024 ? (int)largest_group : 1024;
     device->has_doubles = doubles != 0;
     if (largest_group < SMALLEST_GROUP)
         return fail(SHOAL_ERROR_DEVICE, "%s (%s) allows groups of %zu threads, and shoal needs %d: use another device",

@@ -76,9 +76,14 @@ typedef _Bool c_bool;
 #elif defined(POINTERS_NVIDIA)
 #define PLAIN(type) type
 #define TO_PLAIN(type, pointer) ((type *)(pointer))
-#define TABLE(type) __constant type
+#define TABLE(type) __global type
 #define PLAIN_TABLE(type, table) (*(type *)&table)
-#define STRING(string) (*(c_char(*)[sizeof(string)])string)
+#define STRING(string) (*(c_char(*)[sizeof(string)])plain_address((size_t)string))
+INLINE size_t plain_address(size_t constant_address) {
+    size_t address;
+    __asm__("cvta.const.u64 %0, %1;" : "=l"(address) : "l"(constant_address));
+    return address;
+}
 #elif __OPENCL_C_VERSION__ == 200 || \
     (defined(__opencl_c_generic_address_space) && defined(__opencl_c_program_scope_global_variables))
 #define PLAIN(type) type

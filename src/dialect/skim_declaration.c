@@ -112,12 +112,12 @@ static int skim_specifiers(skimmer *s, int at, int limit, specifiers *read) {
     return read->end = at < limit ? at : limit;
 }
 
-/* A parameter's first extent means nothing in C, and is left out. Others must be constant. */
+/* A parameter's first extent means nothing in C. Others must be constant. */
 static void skim_extent(skimmer *s, int open, bool is_dropped) {
     token *tokens = s->tokens;
     const int close = tokens[open].match;
     skim_expression(s, open + 1, close);
-    if (is_dropped && close > open + 1) tokens[open + 1].resume = close;
+
     for (int at = open + 1; at < close && !is_dropped; at++) {
         if (tokens[at].symbol == NONE || tokens[at].is_unevaluated) continue;
         const symbol *used = &s->unit->symbols[tokens[at].symbol];

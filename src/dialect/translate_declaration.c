@@ -224,6 +224,24 @@ static void write_storage(translator *t, const declarator *own) {
         translate_refuse(t, "a device cannot use an extern variable: list it with val() or in()");
 }
 
+/* An array parameter is written as the pointer that it is: its first extent may be one that only C allows, and to
+   NVIDIA's OpenCL only a `*` makes a plain pointer. */
+static void write_declarator(translator *t, const declarator *own) {
+    const int first = own->first + is_any_pointer(t, own);
+    const int open =
+        own->place == IN_PARAMETERS && own->dimensions ? tokens_find(t->unit->tokens, first, own->end, "[") : own->end;
+    if (open == own->end) {
+        translate_range(t, first, own->stop);
+        return;
+    }
+    const int name = own->name == NONE ? open : own->name;
+    translate_range(t, first, name);
+    text_add(t->out, "(*");
+    translate_range(t, name, open);
+    text_add(t->out, ") ");
+    translate_range(t, t->unit->tokens[open].match + 1, own->stop);
+}
+
 int translate_declaration(translator *t, int at) {
     const unit *unit = t->unit;
     const int first = unit->tokens[at].declarator;
@@ -241,7 +259,7 @@ int translate_declaration(translator *t, int at) {
     write_specifiers(t, own);
     for (const declarator *each = own; each; each = each == last ? NULL : &unit->declarators[each->next]) {
         if (each != own) text_add(t->out, ", ");
-        translate_range(t, each->first + is_any_pointer(t, each), each->stop);
+        write_declarator(t, each);
     }
     return last->stop;
 }

@@ -4,6 +4,9 @@
 
 #include "loop/rules.h"
 
+/* Copying a longer body several times costs more compiling than it can repay. */
+enum { LIGHT_TOKENS = 600 };
+
 bool body_can_flatten(const body *body, const shoal_clause *clause, int at) {
     const int missing = clause->rank - unit_subscripts(&body->unit, at);
     return clause->rank == 1 || missing <= 0 ||
@@ -32,8 +35,9 @@ static void study_subscripts(body *body, const job *job) {
                 if (used == NONE || used >= job->clause_count ||
                     job->clauses[used] != job->ranges[job->range_count - 1])
                     continue;
-                const bool is_bare = token_is(&unit->tokens[k - 1], "[") && token_is(&unit->tokens[k + 1], "]") &&
-                                     !token_is(&unit->tokens[k + 2], "[");
+                const token *after = &unit->tokens[k + 1];
+                const bool is_bare =
+                    token_is(&unit->tokens[k - 1], "[") && token_is(after, "]") && !token_is(after + 1, "[");
                 ++*(is_bare ? &bare : &others);
             }
     }
@@ -54,7 +58,7 @@ static int read_body(body *body, const shoal_site *site, const job *job) {
     text_free(&shared);
     TRY(status);
     TRY(rules_check(&body->unit, job));
-    body->is_light = !holds_loop(&body->unit);
+    body->is_light = body->unit.token_count - body->unit.block < LIGHT_TOKENS && !holds_loop(&body->unit);
     study_subscripts(body, job);
     return 0;
 }

@@ -8,8 +8,8 @@
 typedef struct body {
     unit unit; /* its k-th symbol is the k-th clause */
 
-    bool is_light;       /* it holds no loop, so several iterations a thread pay */
-    bool is_elementwise; /* the innermost index is used in subscripts only bare and last, so accesses can be vectors */
+    bool is_light;       /* it is short and holds no loop, so several iterations a thread pay */
+    bool is_elementwise; /* the innermost index is in subscripts only as a last [i], so accesses can merge */
     uint64_t
         needs_type; /* a bit for each clause whose rows are used as C arrays, so that their length is compiled in */
 

@@ -79,7 +79,7 @@ static void write_lists(const job *job, text *out) {
         if (clause->kind == SHOAL_CLAUSE_VAL || is_result(clause))
             text_print(out, " X(%s, given%d)", types[result_type(clause)].spelling, k);
         if (!is_memory(clause)) continue;
-        text_print(out, " X(GLOBAL %s%s *%s, given%d)", is_written(clause) ? "" : "const ",
+        text_print(out, " X(GLOBAL %s%s *%s ALIGNED_PARAMETER, given%d)", is_written(clause) ? "" : "const ",
                    types[clause->type].spelling, job->has_twins ? "" : "RESTRICT", k);
         for (int axis = 1; axis < clause->rank; axis++) text_print(out, " X(i64, extent%d_%d)", k, axis);
     }
@@ -134,6 +134,8 @@ static int write_kernel(const device *device, const void *context, text *out) {
                form->group, form->width, form->pieces, form->lanes, form->is_one_team);
     text_print(out, "#define RANGES %d\n#define RESULT_COUNT %d\n#define IS_SEARCH %d\n", job->range_count,
                job->result_count, job->first_count > 0);
+    text_print(out, "#define position %s\n", form->is_narrow ? "i32" : "i64");
+    text_print(out, "#define DEPTH %d\n", form->depth);
     write_lists(job, out);
     text_print(out, "%s%s", loop_plan_code, loop_code);
     translator t = {&form->body->unit, device, out, write_given, request, 0};

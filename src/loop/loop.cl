@@ -19,18 +19,21 @@ typedef struct {
 /* A compiler merges adjacent accesses only where it can prove them aligned. The host has checked that they are. */
 #if WIDTH > 1 && defined(CUDA)
 #define ALIGNED(pointer) __builtin_assume_aligned(pointer, 16)
-#elif WIDTH > 1
-#define ALIGNED(pointer) ((__typeof__(pointer))((size_t)(pointer) & -(size_t)16))
 #else
 #define ALIGNED(pointer) pointer
 #endif
+#if WIDTH > 1 && defined(OPENCL)
+#define ALIGNED_PARAMETER __attribute__((align_value(16)))
+#else
+#define ALIGNED_PARAMETER
+#endif
 #define EXTENT(extent, is_last) ((is_last) ? (extent) & -(i64)WIDTH : (extent))
 
-INLINE void find_row(i64 row, const loop_plan plan, i64 *index) {
+INLINE void find_row(position row, const loop_plan plan, i64 *index) {
     UNROLL
     for (int k = RANGES - 2; k > 0; k--) {
-        const i64 outer = divide_i64(row, plan.ranges[k].length);
-        index[k] = plan.ranges[k].low + (row - outer * plan.ranges[k].length.value);
+        const position outer = JOIN(divide_, position)(row, plan.ranges[k].length);
+        index[k] = plan.ranges[k].low + (row - outer * (position)plan.ranges[k].length.value);
         row = outer;
     }
     index[0] = plan.ranges[0].low + row;

@@ -8,23 +8,33 @@
     GROUP_COMBINE(type, running.name[0], combine, scratch); \
     if (thread_index() == 0) RESULT_SLOT(type, slot) = running.name[0];
 
-/* Runs this thread's share of `count` iterations from `first`. Returns the offset of one that broke, or -1. */
-INLINE int walk_row(i64 *index, i64 first, int count, int lane, int team, results *running OPERANDS(DECLARE)) {
-    int at = lane * WIDTH;
+/* Runs this thread's share of iterations `skip` to `count` from `first`. Returns the offset of one that broke, or -1.
+ */
+INLINE int walk_row(i64 *index, i64 first, int skip, int count, int lane, int team,
+                    results *running OPERANDS(DECLARE)) {
+#pragma unroll 1
+    for (int at = lane * WIDTH; at - lane * (WIDTH - 1) < count; at += PIECES * team * WIDTH) {
 #if WIDTH * PIECES > 1
-    for (; at + ((PIECES - 1) * team + 1) * WIDTH <= count; at += PIECES * team * WIDTH) {
+        /* The whole team takes one branch, or its first and last threads would hold their group for both. */
         const i64 start = (first + at) & -(i64)WIDTH;
+        if (at - lane * WIDTH >= skip && at - lane * WIDTH + PIECES * team * WIDTH <= count) {
+            UNROLL
+            for (int k = 0; k < PIECES * WIDTH; k++) {
+                index[RANGES - 1] = start + (k / WIDTH * team * WIDTH + k % WIDTH);
+                iterate(index, running, 0 OPERANDS(PASS));
+            }
+            continue;
+        }
         UNROLL
         for (int k = 0; k < PIECES * WIDTH; k++) {
-            index[RANGES - 1] = start + (k / WIDTH * team * WIDTH + k % WIDTH);
-            iterate(index, running, 0 OPERANDS(PASS));
+            const int own = at - lane * (WIDTH - 1) + k * team;
+            index[RANGES - 1] = first + own;
+            if (own >= skip && own < count) iterate(index, running, 0 OPERANDS(PASS));
         }
-    }
-#endif
-#pragma unroll 1
-    for (; at < count; at += WIDTH == 1 || (at + 1) % WIDTH == 0 ? (team - 1) * WIDTH + 1 : 1) {
+#else
         index[RANGES - 1] = first + at;
         if (iterate(index, running, 0 OPERANDS(PASS))) return at;
+#endif
     }
     return -1;
 }
@@ -32,22 +42,33 @@ INLINE int walk_row(i64 *index, i64 first, int count, int lane, int team, result
 KERNEL {
     const int shift = IS_ONE_TEAM ? 0 : (int)plan.team_shift, team = IS_ONE_TEAM ? GROUP : 1 << shift;
     const int lane = thread_index() & (team - 1), teams = IS_ONE_TEAM ? 1 : GROUP >> shift;
-    const i64 band = RANGES == 1 ? 0 : divide_i64(group_index(), plan.chunks);
-    const i64 left = (group_index() - band * plan.chunks.value) * plan.span,
-              columns = plan.ranges[RANGES - 1].length.value;
-    const i64 end = RANGES == 1 ? 1 : band * plan.height + smaller(plan.height, plan.rows - band * plan.height);
-    const int count = (int)smaller(plan.span, columns - left);
+    const position tile = (position)group_index(), band = RANGES == 1 ? 0 : JOIN(divide_, position)(tile, plan.chunks);
+    const position left = (tile - band * (position)plan.chunks.value) * (position)plan.span;
+    const position columns = (position)plan.ranges[RANGES - 1].length.value, top = band * (position)plan.height;
+    const position end = RANGES == 1 ? 1 : top + min((position)plan.height, (position)plan.rows - top);
+    const int count = (int)min((position)plan.span, columns - left);
     results running;
     RESULTS(RESULT_START)
 
-    for (i64 row = band * plan.height + (IS_ONE_TEAM ? 0 : thread_index() >> shift); row < end; row += teams) {
+    for (position row = top + (IS_ONE_TEAM ? 0 : thread_index() >> shift); row < end; row += teams) {
         GLOBAL u32 *const earliest = (GLOBAL u32 *)report;
-        const u32 place = (u32)(row * columns + left - plan.window);
+        const u32 place = (u32)row * (u32)columns + (u32)left - (u32)plan.window;
         if (IS_SEARCH && *(volatile GLOBAL u32 *)earliest < place) break;
         i64 index[RANGES];
         find_row(row, plan, index);
-        const int broke_at =
-            walk_row(index, plan.ranges[RANGES - 1].low + left, count, lane, team, &running OPERANDS(PASS));
+#if DEPTH > 1
+        /* One thread's rows share loads with each other, where a body reads the rows above and below. */
+        if (lane < (left ? 0 : (int)plan.skip) || lane >= count) break;
+        const i64 rows_done = index[RANGES - 2] - plan.ranges[RANGES - 2].low;
+        if (row == top && rows_done + DEPTH <= plan.ranges[RANGES - 2].length.value) {
+            index[RANGES - 1] = plan.ranges[RANGES - 1].low + left + lane;
+            UNROLL
+            for (int k = 0; k < DEPTH; k++, index[RANGES - 2]++) iterate(index, &running, 0 OPERANDS(PASS));
+            break;
+        }
+#endif
+        const int broke_at = walk_row(index, plan.ranges[RANGES - 1].low + left, left ? 0 : (int)plan.skip, count, lane,
+                                      team, &running OPERANDS(PASS));
         if (IS_SEARCH && broke_at >= 0) lower_to(earliest, place + broke_at);
     }
 #if RESULT_COUNT

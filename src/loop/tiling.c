@@ -8,9 +8,28 @@
 /* A tile's columns are counted in 32 bits, and so are the iterations of a search's row of tiles. */
 enum { LARGEST_SPAN = 1 << 30, WIDEST_SHARED_ROW = 1 << 20 };
 
+/* Times are microseconds on an H100, for the jobs of `make bench`. */
+enum {
+    /* Threads that start on a multiple of this index touch whole cache lines. Stencil: 45 more without. */
+    ALIGNMENT = 32,
+
+    /* Stencil: 751; with 4 rows, 791; with 4 pieces of one row, 801. */
+    STENCIL_ROWS = 8,
+    SCALAR_PIECES = 4,
+
+    /* A warp of a heavy loop covers 8 columns of 4 rows, since neighbours tend to take the same branches. The
+       tiles a multiprocessor are a compromise. Mandelbrot: 481; with 128 tiles, 508; with 1024, 489. */
+    HEAVY_GROUP = 128,
+    HEAVY_TEAM_SHIFT = 3,
+    LOOP_WAVES = 256,
+
+    /* A search looks for an earlier hit at least this often. The search: 1657; with 64, 1763. */
+    SEARCH_STEPS = 256
+};
+
 /* Adjacent iterations become one wide access only if every row starts on a multiple of them. */
 static int vector_width(const body *body, const job *job) {
-    int64_t widest = 1, starts = job->ranges[job->range_count - 1]->shape[0];
+    int64_t widest = 1, starts = 0;
     for (int k = 0; k < job->clause_count; k++) {
         const shoal_clause *clause = job->clauses[k];
         if (!is_memory(clause)) continue;
@@ -37,34 +56,46 @@ static void cut(loop_plan *plan, int64_t columns, int64_t run, int64_t teams, in
     plan->height = teams * larger(steps / steps_a_row, 1);
 }
 
-static void choose_gpu(const device *device, const body *body, const job *job, int64_t columns, tiling *tiling) {
+/* A light body is bound by memory, so a thread runs several iterations at once to keep more loads in flight. */
+static void unroll(const body *body, const job *job, bool has_many_rows, tiling *tiling) {
     form *form = &tiling->form;
     loop_plan *plan = &tiling->plan;
-    form->group = GPU_GROUP;
-    const bool has_few_rows = plan->rows < 64 || columns > WIDEST_SHARED_ROW;
-    form->is_one_team = columns >= GPU_GROUP ? has_few_rows || (body->is_light && columns >= 1024) : plan->rows == 1;
-    if (form->is_one_team && body->is_light && !job->first_count) {
-        form->width = TUNE(T_LOOP_WIDE, 1) ? vector_width(body, job) : 1;
-        form->pieces = form->width == 1 ? TUNE(T_LOOP_PIECES, 4) : job->result_count ? TUNE(T_LOOP_SUM_PIECES, 2) : 1;
-    }
-    plan->team_shift =
-        form->is_one_team ? log2_down(GPU_GROUP) : team_shift_for(columns, body->is_light ? 7 : TUNE(T_LOOP_TEAM, 4));
+    divisor *length = &plan->ranges[job->range_count - 1].length;
+    if (length->value > INT64_MAX - ALIGNMENT) return;
+    plan->skip = plan->ranges[job->range_count - 1].low & (ALIGNMENT - 1);
+    plan->ranges[job->range_count - 1].low -= plan->skip;
+    *length = divisor_of(length->value + plan->skip);
 
-    /* Many small tiles balance best. Tiles grow where each has a cost to spread: results to combine, or indices to
-     * divide. */
-    const int64_t each = (int64_t)form->width * form->pieces, threads = job->iterations / each;
-    const int64_t tiles = (int64_t)device->processors *
-                          (body->is_light && job->result_count ? TUNE(T_LOOP_SUM_WAVE, 32) : TUNE(T_LOOP_WAVE, 128));
-    int64_t steps = larger(threads / GPU_GROUP / tiles, 1);
-    if (job->first_count)
-        steps = smaller(steps, body->is_light ? 256 : TUNE(T_LOOP_SEARCH_STEPS, 64));
-    else if (!job->result_count)
-        steps = smaller(steps, each > 1 ? 1 : 16);
-    cut(plan, columns, each << plan->team_shift, GPU_GROUP >> plan->team_shift, steps);
+    form->width = vector_width(body, job);
+    if (!body->is_elementwise && !job->result_count && has_many_rows)
+        form->depth = STENCIL_ROWS;
+    else
+        form->pieces = form->width == 1 ? SCALAR_PIECES : job->result_count ? 2 : 1;
+}
 
-    /* A stencil finds the rows above it in the cache if one group walks down several. */
-    if (form->is_one_team && form->pieces > 1 && !job->result_count && plan->rows >= 64)
-        plan->height = clamp(plan->rows * plan->chunks.value / tiles, 1, TUNE(T_LOOP_ROWS, 4));
+static void choose_gpu(const device *device, const body *body, const job *job, tiling *tiling) {
+    form *form = &tiling->form;
+    loop_plan *plan = &tiling->plan;
+    const divisor *columns = &plan->ranges[job->range_count - 1].length;
+    const bool is_light_sum = body->is_light && job->result_count;
+    form->group = !body->is_light                                   ? HEAVY_GROUP
+                  : is_light_sum && device->dialect == DIALECT_CUDA ? TALL_GROUP
+                                                                    : GPU_GROUP;
+    const bool has_many_rows = plan->rows >= 64 && columns->value <= WIDEST_SHARED_ROW;
+    form->is_one_team =
+        columns->value < form->group ? plan->rows == 1 : !has_many_rows || (body->is_light && columns->value >= 1024);
+    if (form->is_one_team && body->is_light && !job->first_count) unroll(body, job, has_many_rows, tiling);
+    plan->team_shift = form->is_one_team ? log2_down(form->group)
+                                         : team_shift_for(columns->value, body->is_light ? 7 : HEAVY_TEAM_SHIFT);
+
+    /* Many small tiles balance best. They grow where each has a cost to spread: results to combine, or indices to
+       divide. */
+    const int64_t each = (int64_t)form->width * form->pieces;
+    const int64_t tiles = (int64_t)device->processors * (is_light_sum ? TILE_WAVES : LOOP_WAVES);
+    int64_t steps = larger(job->iterations / each / form->group / tiles, 1);
+    if (!job->result_count) steps = smaller(steps, job->first_count ? SEARCH_STEPS : each * form->depth > 1 ? 1 : 16);
+    cut(plan, columns->value, each << plan->team_shift, (int64_t)form->depth * (form->group >> plan->team_shift),
+        steps);
 }
 
 static void choose_cpu(const body *body, const job *job, int64_t columns, tiling *tiling) {
@@ -81,7 +112,8 @@ static void choose_cpu(const body *body, const job *job, int64_t columns, tiling
 
 void tiling_choose(const device *device, const body *body, const job *job, tiling *tiling) {
     memset(tiling, 0, sizeof *tiling);
-    tiling->form = (form){body, .group = 1, .width = 1, .pieces = 1, .lanes = 1, .has_twins = job->has_twins};
+    tiling->form =
+        (form){body, .group = 1, .width = 1, .pieces = 1, .depth = 1, .lanes = 1, .has_twins = job->has_twins};
     loop_plan *plan = &tiling->plan;
     for (int k = 0; k < job->range_count; k++) {
         plan->ranges[k].low = job->ranges[k]->shape[0];
@@ -92,6 +124,8 @@ void tiling_choose(const device *device, const body *body, const job *job, tilin
     if (device_is_host(device))
         choose_cpu(body, job, columns, tiling);
     else
-        choose_gpu(device, body, job, columns, tiling);
+        choose_gpu(device, body, job, tiling);
     tiling->groups = divide_up(plan->rows, plan->height) * plan->chunks.value;
+    tiling->form.is_narrow =
+        !device_is_host(device) && larger(larger(plan->rows, columns), tiling->groups) < LARGEST_SPAN;
 }

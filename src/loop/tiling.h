@@ -12,9 +12,11 @@
 typedef struct form {
     const body *body;
     int32_t group;
+    int32_t depth;         /* or one iteration in each of this many rows */
     int32_t width, pieces; /* a thread takes `pieces` runs of `width` adjacent iterations at once */
     int32_t lanes;         /* on the CPU, independent copies of the results, so that float ones vectorise */
     int32_t is_one_team;   /* the whole group walks one row */
+    int32_t is_narrow;     /* rows, columns and tiles can be counted in 32 bits */
     int32_t has_twins;     /* pointers cannot be restrict */
 } form;
 
