@@ -43,11 +43,9 @@ target_compile_options(shoal PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=of
 # Worker threads and drivers outlive a dlclose, so the library stays mapped.
 target_link_options(shoal PRIVATE LINKER:-z,nodelete)
 
-foreach(part tools/shoal examples bench)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(tools/shoal)
+add_subdirectory(examples)
+add_subdirectory(bench)
 if(SHOAL_TESTS)
   add_subdirectory(tests)
 endif()

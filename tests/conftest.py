@@ -15,6 +15,8 @@ def device(request):
     try:
         binding.use(request.param)
     except binding.ShoalError as error:
+        if "SHOAL_TEST_DEVICES" in os.environ:  # a device that was asked for must be there
+            raise
         pytest.skip(str(error))
     return request.param
 

@@ -47,4 +47,4 @@ locale.setlocale(locale.LC_ALL, 'de_DE')
 assert locale.localeconv()['decimal_point'] == ','
 print(evaluate('2 * 1.5'))
 """
-    assert run_python(code, SHOAL_DEVICE=device, LOCPATH=german_locale, SHOAL_MEMORY_LIMIT="1.5G").stdout == "3.0\n"
+    assert run_python(code, SHOAL_DEVICE=device, LOCPATH=german_locale, SHOAL_MEMORY_LIMIT="0.5G").stdout == "3.0\n"

@@ -99,7 +99,9 @@ def test_loops_need_no_compiler(tmp_path):
 
 def test_a_kernel_follows_its_shared_block(tmp_path):
     for factor in (2, 3):
-        block = f"return 0; }} SHOAL_SHARED(f, enum {{ FACTOR = {factor} }};); __attribute__((constructor)) int go(void) {{"
+        block = (
+            f"return 0; }} SHOAL_SHARED(f, enum {{ FACTOR = {factor} }};); __attribute__((constructor)) int go(void) {{"
+        )
         loop = 'long t = 0; shoal_for((range(i, 0, 10), sum(t), uses(f)), { t += FACTOR; }); printf("%ld", t);'
         done = build_and_run(tmp_path, block + loop, SHOAL_DEVICE="cpu", SHOAL_CACHE=tmp_path / "cache")
         assert done.stdout == str(10 * factor)
