@@ -71,7 +71,7 @@ static int64_t choose_columns(const device *device, int width, reduce_plan *plan
     /* A group's totals must fit the 32 KiB of shared memory that OpenCL promises. */
     width = (int)smaller(smaller(width, 8), 32768 / group / types[variant->accumulator].size);
     set_kernel(variant, "a reduction (columns)", reduce_columns_gpu_code, group, width, 1, BATCH);
-    if (inner <= 16 || (inner <= 8 * width && inner * rows_per_period(inner, width) <= group * width / 4))
+    if (inner <= 16 || (inner <= 8LL * width && inner * rows_per_period(inner, width) <= group * width / 4))
         fold_rows(plan, width, group);
     else
         cut_tiles(device, plan, width, group, is_small);
@@ -90,11 +90,11 @@ static int64_t choose_gpu(const source *source, reduce_plan *plan, variant *vari
                   threads = (int64_t)source->device->processors * 1024;
     const int width = source_width(source, SHOAL_BOOL);
     if (inner == 1) {
-        if (length < larger(2 * width, 5)) return choose_short(source, plan, variant);
+        if (length < larger(2LL * width, 5)) return choose_short(source, plan, variant);
         const int64_t vectors = length / width;
         if (vectors <= 256 || (vectors < ROW_VECTORS && plan->slabs * 32 >= threads / 4))
             return choose_rows(width, plan, variant);
-    } else if (length <= SHORT_LENGTH || (length * inner <= 1024 * width && plan->slabs * inner >= threads)) {
+    } else if (length <= SHORT_LENGTH || (length * inner <= 1024LL * width && plan->slabs * inner >= threads)) {
         return choose_short(source, plan, variant);
     }
     return choose_columns(source->device, width, plan, variant);
@@ -113,12 +113,12 @@ static int64_t choose_cpu(reduce_plan *plan, variant *variant) {
     plan->tiles = divisor_of(divide_up(inner, variant->pieces));
     plan->columns = plan->tiles.value == 1 ? inner : round_up(divide_up(inner, plan->tiles.value), LANES);
     plan->tiles = divisor_of(divide_up(inner, plan->columns));
-    const int64_t lanes = (int64_t)1 << log2_down(clamp(size / (4 * BATCH), 16, 256));
+    const int64_t lanes = (int64_t)1 << log2_down(clamp(size / BATCH / 4, 16, 256));
     plan->strip = inner < lanes ? divide_up(lanes, inner) * inner : plan->columns;
     plan->pitch = larger(plan->strip, inner);
 
     const int64_t meetings = plan->slabs * plan->tiles.value, strips = divide_up(size, plan->pitch);
-    const int64_t parts = clamp(TASKS / meetings, 1, divide_up(strips, larger(TASK / plan->strip, 16 * BATCH)));
+    const int64_t parts = clamp(TASKS / meetings, 1, divide_up(strips, larger(TASK / plan->strip, 16LL * BATCH)));
     plan->down = round_up(divide_up(larger(strips, 1), parts), BATCH);
     plan->parts = divisor_of(larger(divide_up(strips, plan->down), 1));
     plan->across = larger(TASK / (plan->down * plan->strip), 1);

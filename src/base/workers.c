@@ -91,7 +91,10 @@ static void forget_threads(void) {
     mutex_reset(&pool.owner);
     mutex_reset(&pool.sleep);
     condition_reset(&pool.changed);
-    pool.open_job = pool.sleepers = pool.inside = pool.started = 0;
+    pool.open_job = 0;
+    pool.sleepers = 0;
+    pool.inside = 0;
+    pool.started = 0;
 }
 
 void workers_run(int64_t count, void (*run)(void *context, int64_t task), void *context) {

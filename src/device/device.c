@@ -13,10 +13,10 @@ enum { FAMILY_CAPACITY = 16 };
 typedef struct family {
     const char *name;
     const backend *backend;
-    bool is_listed;
     char *problem;
-    atomic_int count;
     device *devices;
+    atomic_int count;
+    bool is_listed;
 } family;
 
 enum { CUDA, OPENCL, CPU, SERIAL, FAMILIES };

@@ -6,7 +6,7 @@
 #define DEVICE_VENDOR_H
 
 #define VENDOR_CONSTANT(name, value) name = (value),
-#define VENDOR_POINTER(result, name, parameters) result(*name) parameters;
+#define VENDOR_POINTER(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */
 
 /* For a scope with `void *library`, `const char *missing` and a struct of pointers called `api`. */
 #define VENDOR_LOAD(result, name, parameters) \

@@ -129,7 +129,7 @@ static int match_brackets(token *tokens, int count) {
                 return fail(SHOAL_ERROR_LIMIT, "brackets nest more than %d deep: move some into a function", C_NESTING);
             open[depth++] = at;
         } else if (token_is_any(&tokens[at], ") ] }")) {
-            const char opener = *tokens[at].start == ')' ? '(' : (char)(*tokens[at].start - 2);
+            const int opener = *tokens[at].start == ')' ? '(' : *tokens[at].start == ']' ? '[' : '{';
             if (!depth || *tokens[open[depth - 1]].start != opener)
                 return fail(SHOAL_ERROR_SYNTAX, "a `%c` has no match", *tokens[at].start);
             tokens[at].match = open[--depth];

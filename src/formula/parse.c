@@ -62,7 +62,8 @@ static int parse_expression(parser *parser, int level, int *node);
 static bool sees(const parser *parser, const char *spelling) { return word_is(&parser->scanner.word, spelling); }
 static int advance(parser *parser) { return scan_next(&parser->scanner); }
 static int point(const parser *parser, const word *at, int status) {
-    return scan_point(&parser->scanner, at->start, status);
+    if (status) scan_point(&parser->scanner, at->start, status);
+    return status;
 }
 
 static int fail_expecting(const parser *parser, const char *wanted) {

@@ -121,8 +121,10 @@ void job_report_first(const job *job, int64_t iteration) {
     for (int k = job->clause_count - 1, range = job->range_count; k >= 0; k--) {
         if (job->clauses[k]->kind != SHOAL_CLAUSE_FIRST) continue;
         const shoal_clause *own = job->ranges[--range];
-        value_store(shoal_value_signed(iteration < 0 ? own->shape[1] : own->shape[0] + iteration % range_length(own)),
-                    SHOAL_INT64, (void *)job->clauses[k]->data);
-        if (iteration >= 0) iteration /= range_length(own);
+        const int64_t length = range_length(own);
+        const bool is_found = iteration >= 0 && length;
+        value_store(shoal_value_signed(is_found ? own->shape[0] + iteration % length : own->shape[1]), SHOAL_INT64,
+                    (void *)job->clauses[k]->data);
+        if (is_found) iteration /= length;
     }
 }

@@ -119,7 +119,7 @@ void tiling_choose(const device *device, const body *body, const job *job, tilin
         plan->ranges[k].low = job->ranges[k]->shape[0];
         plan->ranges[k].length = divisor_of(range_length(job->ranges[k]));
     }
-    const int64_t columns = range_length(job->ranges[job->range_count - 1]);
+    const int64_t columns = plan->ranges[job->range_count - 1].length.value;
     plan->rows = job->iterations / columns;
     if (device_is_host(device))
         choose_cpu(body, job, columns, tiling);
