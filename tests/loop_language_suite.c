@@ -34,7 +34,7 @@ SHOAL_SHARED(helpers,
     static inline float twice_second(const void *values) { return 2 * second(values); }
     static inline float second(const float *values) { return values ? values[1] : -1; }
     static inline int length(const char *text) { int n = 0; while (text[n]) n++; return n; }
-    static inline void only_for_the_host(long double value) { printf("%Lf\n", value); }
+    __attribute__((unused)) static inline void only_for_the_host(long double value) { printf("%Lf\n", value); }
 );
 
 SAME_AS_HOST(names_that_are_keywords_elsewhere, (types),
