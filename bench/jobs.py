@@ -8,8 +8,9 @@ import numpy as np
 
 PERIOD = 10007
 ODD_EXTENTS = (3, 5, 7, 9, 17, 33, 63, 129, 255, 1001, 16383)
+TOTALS = ("sum", "group_sum", "distance", "dot")
 TRANSFERS = ("upload", "download")
-OPERANDS = {"search": 0, "sum": 1, "mean": 1, "mandelbrot": 1, "upload": 1, "download": 1}
+OPERANDS = {"search": 0, "sum": 1, "group_sum": 1, "mean": 1, "mandelbrot": 1, "upload": 1, "download": 1}
 single = np.float32
 
 
@@ -56,7 +57,7 @@ class Job:
     def outputs(self):
         if self.axis >= 0:
             return (self.width, self.height)[self.axis]
-        return 1 if self.kind in ("sum", "distance", "dot", "search") else self.height * self.width
+        return 1 if self.kind in (*TOTALS, "search") else self.height * self.width
 
     @property
     def bytes(self):
@@ -64,8 +65,8 @@ class Job:
         count = self.height * self.width
         if self.axis >= 0:
             return 2 * count + 8 * self.outputs if self.kind == "mean" else 4 * (count + self.outputs)
-        passes = {"search": 0, "mandelbrot": 0, "sum": 1, "upload": 1, "download": 1, "add": 3, "saxpy": 3}
-        return 4 * count * passes.get(self.kind, 2)
+        passes = {"search": 0, "mandelbrot": 0, "add": 3, "saxpy": 3}
+        return 4 * count * passes.get(self.kind, OPERANDS.get(self.kind, 2))
 
     @functools.cached_property
     def positions(self):
@@ -88,8 +89,8 @@ class Job:
         if self.axis >= 0:
             start, stride, count = (position, width, height) if self.axis == 0 else (position * width, 1, width)
             return periodic_sum(a, start, stride, count) / (count if self.kind == "mean" else 1)
-        if self.kind in ("sum", "distance", "dot"):
-            return periodic_sum({"sum": a, "distance": (a - b) ** 2, "dot": a * b}[self.kind], 0, 1, width)
+        if self.kind in TOTALS:
+            return periodic_sum({"distance": (a - b) ** 2, "dot": a * b}.get(self.kind, a), 0, 1, width)
         if self.kind == "saxpy":
             return np.add.accumulate([b[at]] + [single(0.3) * a[at]] * calls, dtype=single)[-1]
         if self.kind == "stencil" and 0 < row < height - 1 and 0 < column < width - 1:
@@ -104,7 +105,7 @@ class Job:
     def mistake(self, values, calls, sums_in_double):
         """Describes the first wrong value, if there is one. Element-wise results must be exact."""
         tolerance = 1e-12 if self.kind == "mean" else 0
-        if self.kind in ("sum", "distance", "dot"):
+        if self.kind in TOTALS:
             tolerance = 2e-7 if sums_in_double else 1e-4
         if len(values) != len(self.positions):
             return f"{len(values)} values came back, not {len(self.positions)}"
@@ -123,7 +124,7 @@ def all_jobs(power, is_gpu):
     for shape in (2048, 2048), (2 * side - 1, 2 * side + 1), (count, 3):
         jobs += [Job("mean", *shape, axis) for axis in (0, 1)]
     jobs += [Job("sum", 1, 2**20)]
-    jobs += [Job(kind, 1, count) for kind in ("sum", "add", "distance", "saxpy", "dot")]
+    jobs += [Job(kind, 1, count) for kind in ("sum", "group_sum", "add", "distance", "saxpy", "dot")]
     jobs += [Job("stencil", side, count // side), Job("mandelbrot", side // 4, side // 4), Job("search", 1, key_side)]
     jobs += [Job(kind, 1, count) for kind in TRANSFERS if is_gpu]
     shapes = [(2**i, count >> i) for i in range(power + 1)]

@@ -109,7 +109,8 @@ template <float **values> static double element(int64_t position) {
 }
 
 int main(int count, char **arguments) {
-    static const method by_cub[] = {{"sum", sum, element<&made>}, {"distance", distance, element<&made>}, {}};
+    static const method by_cub[] = {
+        {"sum", sum, element<&made>}, {"group_sum", sum, element<&made>}, {"distance", distance, element<&made>}, {}};
     static const method by_hand[] = {
         {"copy", copy, element<&b>},       {"upload", upload, element<&a>},
         {"download", download, read_host}, {"add", add, element<&made>},

@@ -1,8 +1,10 @@
 /* The jobs, done by shoal through its public headers on the device that the argument names. */
 #include <shoal.h>
+#include <shoal/kernel.h>
 #include <string.h>
 
 #include "arithmetic.h"
+#include "summing.h"
 #include "worker.h"
 
 static shoal_array *a, *b, *wanted, *made;
@@ -102,6 +104,26 @@ static void search(void) {
     current.numbers[0] = (double)((found_i * side + found_j) * side + found_k);
 }
 
+/* The kernels and the groups' sums are made by the first call, which is not timed, and serve every later one. */
+static void group_sum(void) {
+    static shoal_kernel *first, *second;
+    static shoal_array *sums;
+    if (!sums) {
+        int processors, largest;
+        check(shoal_kernel_limits(NULL, &processors, &largest));
+        const int size = largest < SUMMING_THREADS ? largest : SUMMING_THREADS;
+        first = shoal_kernel_create(SUMMING, "sum_tiles", NULL, size, NULL);
+        second = shoal_kernel_create(SUMMING, "sum_sums", NULL, size, NULL);
+        sums = shoal_empty(SHOAL_FLOAT64, (int64_t)SUMMING_GROUPS_A_PROCESSOR * processors);
+        check(!first || !second || !sums);
+    }
+    keep(shoal_empty(SHOAL_FLOAT64));
+    const int64_t groups = shoal_count(sums);
+    const shoal_value tiles[] = {shoal_value_array(a), shoal_value_signed(current.count), shoal_value_array(sums)};
+    const shoal_value rest[] = {shoal_value_array(sums), shoal_value_signed(groups), shoal_value_array(made)};
+    check(shoal_kernel_launch(first, groups, 3, tiles) || shoal_kernel_launch(second, 1, 3, rest));
+}
+
 static double element(const shoal_array *array, int64_t position) {
     double value = 0;
     check(shoal_read_part(array, position, &value, 1));
@@ -124,7 +146,7 @@ static const char *describe_device(void) {
 }
 
 int main(int count, char **arguments) {
-    static const method methods[] = {
+    method methods[] = {
         {"sum", sum, read_made},
         {"mean", mean, read_made},
         {"add", add, read_made},
@@ -137,9 +159,11 @@ int main(int count, char **arguments) {
         {"dot", dot, read_number},
         {"search", search, read_number},
         {"mandelbrot", mandelbrot, read_a},
+        {"group_sum", group_sum, read_made}, /* last, so that it can be left out */
         {NULL, NULL, NULL},
     };
     if (count != 2) fail("usage: with_shoal DEVICE");
     check(shoal_use(arguments[1]));
+    if (shoal_kernel_limits(NULL, NULL, NULL)) methods[sizeof methods / sizeof *methods - 2].kind = NULL;
     return serve(&(worker){methods, prepare, discard, synchronise, release}, describe_device());
 }

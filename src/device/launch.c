@@ -27,6 +27,7 @@ int fail_to_compile(const device *device, const char *log) {
         const size_t length = strcspn(line, "\n");
         const char *mark = strstr(line, "error"), *end = line + length;
         if (mark && mark < end && (mark[5] == ':' || mark[5] == ' ')) { /* the place before it is in generated code */
+            if (strncmp(line, "source", 6) == 0) mark = line;           /* unless it is in a group kernel's own text */
             text_print(&errors, "\n  %.*s", (int)(end - mark), mark);
             count++;
         }

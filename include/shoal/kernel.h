@@ -1,0 +1,31 @@
+/* Source text at run time: loops from text, and group kernels. docs/kernels.md has both languages.
+
+   These functions return failures, and never abort. Any thread may call them. shoal.h does not include this file. */
+#ifndef SHOAL_KERNEL_H
+#define SHOAL_KERNEL_H
+
+#include "array.h"
+
+/* A group kernel, compiled for one device and one size of group. */
+typedef struct shoal_kernel shoal_kernel;
+
+/* Compiles the function `SHOAL_KERNEL void name(...)` of `source`, or finds it in the cache. `defines` is NULL or a
+   list such as "T=float; N=1024". `group_size` is a multiple of 32. `device` is a CUDA or OpenCL device, named as for
+   shoal_use, or NULL for the current one. The caller frees the kernel. */
+SHOAL_API shoal_kernel *shoal_kernel_create(const char *source, const char *name, const char *defines, int group_size,
+                                            const char *device);
+
+/* Queues `groups` groups, of 2^30 threads at most in all. A pointer parameter takes an array of its type on the
+   kernel's device; any other takes a number that its type can hold. Subscripts are not checked. Given a NULL kernel or
+   array, it fails and leaves shoal_error() alone. */
+SHOAL_API int shoal_kernel_launch(const shoal_kernel *kernel, int64_t groups, int argument_count,
+                                  const shoal_value *arguments);
+
+/* Frees a kernel. Its queued launches still complete. NULL is ignored. */
+SHOAL_API void shoal_kernel_free(shoal_kernel *kernel);
+
+/* How many multiprocessors a device has, and the most threads that its groups may have. Either pointer may be NULL.
+   It fails, as shoal_kernel_create would, on a device that has no groups. */
+SHOAL_API int shoal_kernel_limits(const char *device, int *processors, int *largest_group);
+
+#endif
