@@ -190,11 +190,12 @@ TEST(vectors_move_sixteen_bytes) {
     need_groups();
     /* clang-format off */
     const char *const source = SOURCE(
+        SHOAL_FUNCTION int16_t lane(shoal_int16x8 of, int k) { return of.lane[k]; }
         SHOAL_KERNEL void test(int16_t *x) {
             const shoal_int16x8 read = shoal_load_vector(x + 8 * shoal_global_index());
             shoal_int16x8 reversed;
             SHOAL_UNROLL
-            for (int k = 0; k < 8; k++) reversed.lane[k] = read.lane[7 - k];
+            for (int k = 0; k < 8; k++) reversed.lane[k] = lane(read, 7 - k);
             shoal_store_vector(x + 8 * shoal_global_index(), reversed);
         });
     /* clang-format on */
@@ -212,14 +213,15 @@ TEST(one_text_means_the_same_on_each_device) {
         "#if defined(GROUP) || defined(LOCAL) || !FAST || defined(SHOAL_CUDA) == defined(SHOAL_OPENCL)\n"
         "#error a name has leaked, or is missing\n"
         "#endif\n"
+        "SHOAL_FUNCTION int rotate4(int a) { return a; }\n"
         "typedef struct { unsigned long long half; } u64;\n"
         "SHOAL_KERNEL void other(int n) { if (n) { UNDEFINED;\n#define LATE 7\n} }\n"
         "SHOAL_FUNCTION int rotate(int local) { return local + 1; }\n"
-        "SHOAL_FUNCTION int rotate2(int new) { int smaller = rotate(new); return 2 * smaller; }\n"
+        "SHOAL_FUNCTION int CALL(2)(int new) { int smaller = rotate(new); return 2 * smaller; }\n"
         "SHOAL_KERNEL void test(/* in, out */ SHOAL_GLOBAL uint64_t *const class) {\n"
         "    if (shoal_thread_index()) return;\n"
         "    class[0] = (class[0] * 0x9E3779B97F4A7C15ULL) >> 60;\n"
-        "    class[1] = sizeof(u64) + CALL(2)(LATE) + 100 * SUM;\n"
+        "    class[1] = sizeof(u64) + rotate2(CALL(4)(LATE)) + 100 * SUM;\n"
         "    class[2] = shoal_multiply_high(class[2], UINT64_MAX);\n"
         "}";
     uint64_t x[3] = {10, 0, 12345};

@@ -64,14 +64,16 @@ static void write_dialect(const device *device, int group_size, text *out) {
     text_free(&prelude);
 }
 
-/* So that a user's `rotate` or `norm` does not meet the device's. */
+/* So that a user's `rotate` or `norm` does not meet the device's. The members of the dialect's structs must keep their
+ * names. */
 static void rename_functions(text *out, const char *source) {
     for (lexeme at = outside_directives(lexeme_first(source)); at.kind != LEXEME_END;
          at = outside_directives(lexeme_after(at))) {
         if (!lexeme_is(at, "SHOAL_FUNCTION")) continue;
         lexeme next = lexeme_after(at);
         for (; next.kind == LEXEME_NAME || lexeme_is(next, "*"); next = lexeme_after(next)) at = next;
-        if (at.kind == LEXEME_NAME && lexeme_is(next, "(")) rename_one(out, at);
+        const bool is_member = lexeme_is(at, "lane") || lexeme_is(at, "re") || lexeme_is(at, "im");
+        if (at.kind == LEXEME_NAME && lexeme_is(next, "(") && !is_member) rename_one(out, at);
     }
 }
 
