@@ -11,6 +11,10 @@ enum {
     EFFECT_ASSERTS = 8
 };
 
+/* Marks the functions that the block reaches, and notes their effects. unit_read calls it. */
+void effects_find(unit *unit);
+
+/* Those of the block, and of the functions that it reaches. */
 unsigned unit_effects(const unit *unit);
 
 /* Appends the condition, as the user wrote it, of the assertion whose failure raised a fault for the token `at`. */

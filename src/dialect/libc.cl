@@ -1,5 +1,5 @@
-/* The C library that a body may call, with C's signatures. A function is published by defining c_NAME here. Those that
-   need doubles are macros, so that a card without them can still compile the rest. */
+/* The part of the C library that every body gets, with C's signatures. Here and in the other parts, functions that
+   need doubles are macros or conditional, so that a card without them can still compile the rest. */
 #if defined(CUDA)
 #define IN_FLOAT(name) name##f
 #define IN_DOUBLE(name) name
@@ -70,24 +70,8 @@ template <bool condition, class A, class B> INLINE auto pick(A a, B b) {
 INLINE i32 c_abs(i32 x) { return x < 0 ? -x : x; }
 #endif
 INLINE i64 c_llabs(i64 x) { return x < 0 ? -x : x; }
+INLINE i64 c_imaxabs(i64 x) { return c_llabs(x); }
 INLINE c_long c_labs(c_long x) { return x < 0 ? -x : x; }
-
-#define c_nearbyint(x) DOUBLE1(rint, x)
-#define c_nearbyintf(x) FLOAT1(rint, x)
-#define c_lround(x) ((c_long)DOUBLE1(round, x))
-#define c_lroundf(x) ((c_long)FLOAT1(round, x))
-#define c_llround(x) ((i64)DOUBLE1(round, x))
-#define c_llroundf(x) ((i64)FLOAT1(round, x))
-#define c_lrint(x) ((c_long)DOUBLE1(rint, x))
-#define c_lrintf(x) ((c_long)FLOAT1(rint, x))
-#define c_llrint(x) ((i64)DOUBLE1(rint, x))
-#define c_llrintf(x) ((i64)FLOAT1(rint, x))
-#define c_ldexpf(x, n) IN_FLOAT(ldexp)((f32)(x), (i32)(n))
-#define c_ldexp(x, n) CHOOSE(HOST_CPLUSPLUS &&IS_FLOAT(x), c_ldexpf(x, n), IN_DOUBLE(ldexp)((f64)(x), (i32)(n)))
-#define c_frexpf(x, n) IN_FLOAT(frexp)((f32)(x), (i32 *)(n))
-#define c_frexp(x, n) CHOOSE(HOST_CPLUSPLUS &&IS_FLOAT(x), c_frexpf(x, n), IN_DOUBLE(frexp)((f64)(x), (i32 *)(n)))
-#define c_modff(x, part) IN_FLOAT(modf)((f32)(x), part)
-#define c_modf(x, part) IN_DOUBLE(modf)((f64)(x), part)
 
 #define c_inff() (1.0f / 0.0f)
 #define c_nanf(tag) (0.0f / 0.0f)
@@ -108,49 +92,28 @@ INLINE i32 c_isinf(widest_real x) { return c_isinf_sign(x) != 0; }
 INLINE i32 c_isfinite(widest_real x) { return x < c_inff() && x > -c_inff(); }
 INLINE i32 c_signbit(widest_real x) { return MATH2(copysign, (widest_real)1, x) < 0; }
 
-#if defined(CUDA)
-INLINE i32 c_popcountll(u64 x) { return __popcll(x); }
-INLINE i32 c_popcount(u32 x) { return __popc(x); }
-INLINE i32 c_clzll(u64 x) { return __clzll(x); }
-INLINE i32 c_clz(u32 x) { return __clz(x); }
-#elif defined(OPENCL)
-INLINE i32 c_popcountll(u64 x) { return popcount(x); }
-INLINE i32 c_popcount(u32 x) { return popcount(x); }
-INLINE i32 c_clzll(u64 x) { return clz(x); }
-INLINE i32 c_clz(u32 x) { return clz(x); }
-#else
-INLINE i32 c_popcountll(u64 x) { return __builtin_popcountll(x); }
-INLINE i32 c_popcount(u32 x) { return __builtin_popcount(x); }
-INLINE i32 c_clzll(u64 x) { return __builtin_clzll(x); }
-INLINE i32 c_clz(u32 x) { return __builtin_clz(x); }
-#endif
-INLINE i32 c_ctzll(u64 x) { return 63 - c_clzll(x & -x); }
-INLINE i32 c_ctz(u32 x) { return 31 - c_clz(x & -x); }
-INLINE i32 c_popcountl(c_unsigned_long x) { return c_popcountll(x); }
-INLINE i32 c_clzl(c_unsigned_long x) { return c_clzll(x) - (64 - 8 * sizeof x); }
-INLINE i32 c_ctzl(c_unsigned_long x) { return c_ctzll(x); }
 #define c_expect(value, expected) ((c_long)(value))
 
-#ifdef CPU
-#define c_memcpy(to, from, bytes) __builtin_memcpy(to, from, bytes)
-#define c_memset(to, byte, bytes) __builtin_memset(to, byte, bytes)
-#else
+/* idiom.c hands over a member of a struct at address 0. */
 #ifdef CUDA
-typedef any_pointer c_pointer;
+#define c___offset_of(member) ((u64)__INTADDR__(&member))
 #else
-typedef void *c_pointer;
+#define c___offset_of(member) ((u64)((char *)&member - (char *)0))
 #endif
-INLINE c_pointer c_memcpy(void *to, const void *from, u64 bytes) {
-    for (u64 k = 0; k < bytes; k++) ((u8 *)to)[k] = ((const u8 *)from)[k];
-    return to;
-}
-INLINE c_pointer c_memset(void *to, i32 byte, u64 bytes) {
-    for (u64 k = 0; k < bytes; k++) ((u8 *)to)[k] = (u8)byte;
-    return to;
-}
+
+#ifdef CPU
+#define PRINT __builtin_printf
+#else
+#define PRINT printf
 #endif
-INLINE i32 c_memcmp(const void *a, const void *b, u64 bytes) {
-    for (u64 k = 0; k < bytes; k++)
-        if (((const u8 *)a)[k] != ((const u8 *)b)[k]) return ((const u8 *)a)[k] - ((const u8 *)b)[k];
-    return 0;
-}
+#if !defined(OPENCL) || defined(POINTERS_NVIDIA)
+#define PRINTED_STRING(string) ((const char *)string)
+#elif defined(POINTERS_FLAT)
+#define PRINTED_STRING(string) ((__constant char *)(size_t)string)
+#else
+#define PRINTED_STRING(string)                                                            \
+    ({                                                                                    \
+        _Static_assert(0, "this device prints a string with %s only if it is a literal"); \
+        "";                                                                               \
+    })
+#endif

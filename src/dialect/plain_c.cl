@@ -21,7 +21,13 @@ template <class T> struct object_of { typedef T type; };
 template <class T> struct object_of<T &> { typedef T type; };
 template <bool, class A, class B> struct choice { typedef A type; };
 template <class A, class B> struct choice<false, A, B> { typedef B type; };
-template <class T> INLINE T &addressable(T &&temporary) { return temporary; }
+template <class T, int count> struct room_for { alignas(T) char bytes[sizeof(T)]; };
+template <class T, int count> struct room_for<T[], count> : room_for<T[count], count> {};
+template <class Room, class T> INLINE T &kept(Room &room, T &&literal) {
+    static_assert(sizeof literal <= sizeof room, "CUDA cannot keep this compound literal: declare a variable for it");
+    memcpy(&room, &literal, sizeof literal);
+    return *(T *)&room;
+}
 template <class T> INLINE T whole(T value) {
     static_assert((T)0.5f == 0 || sizeof(T) == 1, NOT_WHOLE);
     return value;
@@ -38,6 +44,7 @@ struct any_pointer {
     friend bool operator==(any_pointer a, any_pointer b) { return a.address == b.address; }
 };
 
+#define CHARACTER_AT(string, k) (k < sizeof(string) ? (string)[k % sizeof(string)] : '\0')
 #define _Alignof alignof
 #define TYPE_OF(...) object_of<decltype((__VA_ARGS__))>::type
 #define SAME_TYPE(...) same<__VA_ARGS__>
@@ -72,12 +79,15 @@ typedef _Bool c_bool;
 #define TO_PLAIN(type, pointer) ((type *)(size_t)(pointer))
 #define TABLE(type) __constant type
 #define PLAIN_TABLE(type, table) (*(type *)(size_t)&table)
+#define STRING_IN_TABLE(name) ((c_char *)(size_t)name)
+#define PLAIN_LITERAL(type, ...) (*(__private __typeof__(type) *)(size_t) & (type)__VA_ARGS__)
 #define STRING(string) (*(c_char(*)[sizeof(string)])(size_t)string)
 #elif defined(POINTERS_NVIDIA)
 #define PLAIN(type) type
 #define TO_PLAIN(type, pointer) ((type *)(pointer))
 #define TABLE(type) __global type
 #define PLAIN_TABLE(type, table) (*(type *)&table)
+#define STRING_IN_TABLE(name) ((c_char *)name)
 #define STRING(string) (*(c_char(*)[sizeof(string)])plain_address((size_t)string))
 INLINE size_t plain_address(size_t constant_address) {
     size_t address;
@@ -90,11 +100,16 @@ INLINE size_t plain_address(size_t constant_address) {
 #define TO_PLAIN(type, pointer) ((type *)(pointer))
 #define TABLE(type) __global type
 #define PLAIN_TABLE(type, table) table
+#define STRING_IN_TABLE(name) name
 #define STRING(string) string
 #else
 #define PLAIN(type) __global type
 #define TO_PLAIN(type, pointer) ((__global type *)(pointer))
 #define TABLE(type) __constant type
 #define PLAIN_TABLE(type, table) table
+#define STRING_IN_TABLE(name) name
 #define STRING(string) string
+#endif
+#ifndef PLAIN_LITERAL
+#define PLAIN_LITERAL(type, ...) ((type)__VA_ARGS__)
 #endif

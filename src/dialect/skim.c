@@ -39,6 +39,26 @@ static int skim_type_name(skimmer *s, int open) {
     return close + 1;
 }
 
+/* The last statement's value is used, so it does not count as one of STATEMENT_EXPRESSION. */
+static int skim_statement_expression(skimmer *s, int open) {
+    const int close = s->tokens[open].match, record = s->record;
+    if (s->statement == NONE || s->tokens[open + 1].match != close - 1) {
+        s->tokens[open].refusal = "a statement expression here";
+        return close + 1;
+    }
+    s->record = NONE;
+    skim_statement(s, open + 1, close);
+    s->record = record;
+    const int index = s->tokens[close - 2].statement;
+    statement *last = index == NONE ? NULL : &s->unit->statements[index];
+    if (!last || last->kind != STATEMENT_EXPRESSION || token_is(&s->tokens[last->first], ";")) return close + 1;
+    const statement *holder = &s->unit->statements[last->parent];
+    if (s->tokens[holder->first].role == ROLE_LABEL)
+        s->tokens[open].refusal = "a statement expression whose last statement has a label";
+    if (holder->first == open + 1) last->kind = STATEMENT_OTHER, last->gives_value = true;
+    return close + 1;
+}
+
 void skim_expression(skimmer *s, int first, int end) {
     token *tokens = s->tokens;
     for (int at = first; at < end;) {
@@ -46,7 +66,10 @@ void skim_expression(skimmer *s, int first, int end) {
         if (own->kind == TOKEN_SIZEOF || own->kind == TOKEN_TYPEOF)
             for (int k = at + 1, stop = end_of_operand(tokens, k, end); k < stop && !own->is_unevaluated; k++)
                 tokens[k].is_unevaluated = true;
-        if (token_is(own, "(") && token_is(own + 1, "{")) own->refusal = "a statement expression";
+        if (token_is(own, "(") && token_is(own + 1, "{") && own->match < end) {
+            at = skim_statement_expression(s, at);
+            continue;
+        }
         if (token_is(own, "(") && own->match < end && !token_is(own + 1, "__extension__") &&
             skim_sees_declaration(s, at + 1)) {
             at = skim_type_name(s, at);

@@ -173,6 +173,10 @@ static int skim_function(skimmer *s, int index, int open, int limit) {
     own->stop = own->end = s->tokens[open].match + 1;
     while (own->end < limit && token_is(&s->tokens[own->end], "__attribute__"))
         own->stop = own->end = skim_bracketed(s, own->end);
+    if (own->place == AT_FILE_SCOPE && own->end < limit && !token_is_any(&s->tokens[own->end], "{ , ;")) {
+        s->tokens[own->name].refusal = "an old-style function definition";
+        own->stop = own->end = tokens_find(s->tokens, own->end, limit, "{");
+    }
     if (own->end < limit && token_is(&s->tokens[own->end], "{")) {
         function->declarator = index;
         own->stop = skim_statement(s, own->end, limit);
@@ -187,6 +191,9 @@ static int skim_object(skimmer *s, int index, int at, int limit) {
     token *tokens = s->tokens;
     while (at < limit && token_is(&tokens[at], "__attribute__")) at = skim_bracketed(s, at);
     own->end = at;
+    if (own->name != NONE && own->place == AT_FILE_SCOPE && !own->specifiers.is_typedef &&
+        skim_find_symbol(s, &tokens[own->name]) != NONE)
+        tokens[own->name].refusal = "a table that is declared twice";
     if (own->name != NONE && own->place == IN_RECORD)
         tokens[own->name].role = ROLE_MEMBER;
     else if (own->name != NONE)
@@ -201,7 +208,8 @@ static int skim_object(skimmer *s, int index, int at, int limit) {
         (!token_is(&tokens[at], "=") || own->place == IN_RECORD || own->place == IN_PARAMETERS))
         tokens[at].refusal = token_is(&tokens[at], ":") ? "a bit-field" : "this form of declaration";
     skim_expression(s, at, own->stop);
-    if (own->stop > at + 1 && (token_is(&tokens[at + 1], "{") || tokens[at + 1].kind == TOKEN_STRING))
+    if (own->stop > at + 1 && (token_is(&tokens[at + 1], "{") ||
+                               (tokens[at + 1].kind == TOKEN_STRING && tokens[own->stop - 1].kind == TOKEN_STRING)))
         tokens[at + 1].declarator = index;
     if (own->is_const && !own->is_pointer && own->stop > at && own->name != NONE && own->place <= IN_BLOCK) {
         symbol *constant = &s->unit->symbols[tokens[own->name].symbol];
@@ -235,7 +243,7 @@ int skim_declaration(skimmer *s, int at, int limit, place place) {
         at = is_function ? skim_function(s, index, at, limit) : skim_object(s, index, at, limit);
         if (at >= limit || (is_function && own->stop > own->end)) break;
         if (!token_is_any(&s->tokens[at], ", ;")) {
-            s->tokens[own->name].refusal = "an old-style function definition";
+            s->tokens[at].refusal = "this form of declaration";
             break;
         }
         if (token_is(&s->tokens[at++], ";")) break;

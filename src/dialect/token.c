@@ -89,9 +89,18 @@ static void classify_word(token *word, bool is_cplusplus) {
         if (token_is_any(word, KEYWORDS[kind])) word->kind = kind;
 }
 
-/* Reads the token at or after `c`, and returns where it ends. */
-static const char *read_token(const char *c, bool is_cplusplus, token *read) {
-    c += strspn(c, " \t\r\n\f\v");
+static const char *skip_blanks(const char *c) {
+    for (;;) {
+        c += strspn(c, " \t\r\n\f\v");
+        if (c[0] != '/' || (c[1] != '/' && c[1] != '*')) return c;
+        const char *end = c[1] == '/' ? strchr(c, '\n') : strstr(c + 2, "*/");
+        if (!end) return c + strlen(c);
+        c = end + (c[1] == '/' ? 1 : 2);
+    }
+}
+
+const char *token_read(const char *c, bool is_cplusplus, token *read) {
+    c = skip_blanks(c);
     *read = (token){.kind = TOKEN_MARK,
                     .start = c,
                     .symbol = NONE,
@@ -120,7 +129,7 @@ static const char *read_token(const char *c, bool is_cplusplus, token *read) {
     return end;
 }
 
-static int match_brackets(token *tokens, int count) {
+int tokens_match_brackets(token *tokens, int count) {
     int open[C_NESTING], depth = 0;
     for (int at = 0; at < count; at++) {
         tokens[at].match = at;
@@ -146,12 +155,10 @@ int tokens_read(const char *source, bool is_cplusplus, token **tokens, int *coun
                     C_LENGTH >> 20);
     token one = {.kind = TOKEN_MARK};
     *count = 0;
-    for (const char *c = source; one.kind != TOKEN_END; ++*count) c = read_token(c, is_cplusplus, &one);
+    for (const char *c = source; one.kind != TOKEN_END; ++*count) c = token_read(c, is_cplusplus, &one);
 
-    /* Spare ends let a reader look a few tokens ahead without counting. */
-    enum { SPARE = 8 };
-    *tokens = malloc(sizeof one * (size_t)(*count + SPARE));
+    *tokens = malloc(sizeof one * (size_t)(*count + SPARE_TOKENS));
     if (!*tokens) return fail_host_memory();
-    for (int at = 0; at < *count + SPARE; at++) source = read_token(source, is_cplusplus, &(*tokens)[at]);
-    return match_brackets(*tokens, *count + SPARE);
+    for (int at = 0; at < *count + SPARE_TOKENS; at++) source = token_read(source, is_cplusplus, &(*tokens)[at]);
+    return tokens_match_brackets(*tokens, *count + SPARE_TOKENS);
 }

@@ -6,6 +6,9 @@
 
 enum { NONE = -1, C_NESTING = 256, C_LENGTH = 4 << 20 };
 
+/* More ends follow the first, so that a reader may look a few tokens ahead without counting. */
+enum { SPARE_TOKENS = 8 };
+
 typedef enum token_kind {
     TOKEN_END,
     TOKEN_NAME,
@@ -47,6 +50,11 @@ typedef struct token {
 
 /* The tokens point into `source`, and end with a TOKEN_END. The caller frees them. */
 int tokens_read(const char *source, bool is_cplusplus, token **tokens, int *count);
+
+/* Reads the token at or after `c`, and returns where it ends. */
+const char *token_read(const char *c, bool is_cplusplus, token *read);
+
+int tokens_match_brackets(token *tokens, int count);
 
 bool token_is(const token *token, const char *spelling);
 

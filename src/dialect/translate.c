@@ -6,10 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dialect/effects.h"
 #include "dialect/prelude.h"
-
-EMBEDDED(plain_c);
-EMBEDDED(libc);
 
 #define PREFIX "user_"
 
@@ -81,6 +79,11 @@ static int write_name(translator *t, int at) {
         if (meaning->kind == SYMBOL_FUNCTION && !token_is(name + 1, "("))
             translate_refuse(t, "a device cannot use a function pointer: call `%.*s` directly", name->length,
                              name->start);
+        if (meaning->effects & EFFECT_ASSERTS) {
+            translate_name(t->out, name);
+            text_add(t->out, token_is(name + 2, ")") ? "(own_fault " : "(own_fault, ");
+            return at + 2;
+        }
     }
     translate_name(t->out, name);
     return at + 1;
@@ -120,6 +123,7 @@ int translate_token(translator *t, int at) {
     case TOKEN_NUMBER: write_number(t, at); return at + 1;
     case TOKEN_CHARACTER: text_print(t->out, "CHARACTER(%.*s) ", own->length, own->start); return at + 1;
     case TOKEN_MARK:
+        if (token_is(own, "(") && token_is(own + 1, "{")) return translate_statement_expression(t, at);
         if (own->declarator != NONE)
             return token_is(own, "(") ? write_parenthesis(t, at) : translate_initialiser(t, at, own->declarator);
         if (token_is_any(own, ":: # \\ $ @ `"))
@@ -133,6 +137,8 @@ int translate_token(translator *t, int at) {
 void translate_range(translator *t, int first, int end) {
     while (first < end && !t->status) {
         const token *own = &t->unit->tokens[first];
+        if (own->statement != NONE && t->unit->statements[own->statement].first == first)
+            translate_before_statement(t, own->statement);
         const bool is_declaration =
             own->declarator != NONE && t->unit->declarators[own->declarator].specifiers.first == first;
         first = is_declaration ? translate_declaration(t, first) : translate_token(t, first);
@@ -166,11 +172,7 @@ static void visit_calls(translator *t, int first, int end, char *marks, int dept
 /* A function that the block never reaches is left out, so it may use whatever the host can. */
 void translate_file_scope(translator *t) {
     const unit *unit = t->unit;
-    text_print(t->out,
-               "#define HOST_CPLUSPLUS %d\n#define HOST_CHAR_IS_SIGNED %d\ntypedef %s c_long;\ntypedef %s "
-               "c_unsigned_long;\n%s%s",
-               unit->is_cplusplus, (char)-1 < 0, sizeof(long) == 8 ? "i64" : "i32", sizeof(long) == 8 ? "u64" : "u32",
-               plain_c_code, libc_code);
+    translate_library(t);
     char *marks = calloc((size_t)unit->symbol_count + 1, 1);
     if (!marks) {
         t->status = fail_host_memory();

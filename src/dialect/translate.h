@@ -18,7 +18,8 @@ typedef struct translator {
     int status; /* the first refusal's code; writing goes on, to no effect */
 } translator;
 
-/* Writes what translated code relies on, then the file-scope declarations that the block needs. */
+/* Writes what translated code relies on, then the file-scope declarations that the block needs. If the unit asserts,
+   the caller has defined `fault` and raise_fault(fault *, int token, i64 value), and gives the block `own_fault`. */
 void translate_file_scope(translator *t);
 
 /* Writes tokens [first, end). */
@@ -40,6 +41,13 @@ int translate_library_name(translator *t, int at);
 int translate_table(translator *t, int at);
 int translate_compound_literal(translator *t, int at);
 int translate_initialiser(translator *t, int at, int declarator);
+int translate_statement_expression(translator *t, int at);
+int translate_print(translator *t, int at);
+void translate_before_statement(translator *t, int statement);
+void translate_library(translator *t);
+void translate_hoisted(translator *t, int start);
+bool translate_is_hoisted(const unit *unit, const record *record);
+bool translate_is_array(const translator *t, int declarator);
 void translate_type_name(translator *t, int declarator);
 void translate_need_doubles(translator *t);
 

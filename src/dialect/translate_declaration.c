@@ -1,158 +1,8 @@
-/* Keywords, types and declarations. */
+/* Declarations. */
+#include <stdio.h>
+
+#include "dialect/effects.h"
 #include "dialect/translate.h"
-
-static bool is_enum(const unit *unit, const record *record) { return token_is(&unit->tokens[record->keyword], "enum"); }
-
-/* C++ scopes a tag inside its enclosing struct, and makes an enum a type apart: both are defined ahead instead. */
-static bool is_hoisted(const unit *unit, const record *record) {
-    return record->body != NONE && (is_enum(unit, record) || (record->is_nested && record->tag != NONE));
-}
-
-static void write_record_name(translator *t, int index) {
-    const record *own = &t->unit->records[index];
-    const token *keyword = &t->unit->tokens[own->keyword];
-    if (is_enum(t->unit, own)) {
-        text_print(t->out, "enum%d ", index);
-        return;
-    }
-    text_print(t->out, "%.*s ", keyword->length, keyword->start);
-    if (own->tag != NONE) text_print(t->out, "tag%d ", index);
-}
-
-/* gcc and clang make an enum unsigned unless it has a negative constant. */
-static void write_enum(translator *t, int index) {
-    const token *tokens = t->unit->tokens;
-    const int open = t->unit->records[index].body, close = tokens[open].match;
-    text_add(t->out, "ENUM ");
-    translate_range(t, open, close + 1);
-    text_add(t->out, "; typedef ENUM_TYPE(HOST_CPLUSPLUS ");
-    for (int at = open + 1; at < close; at = tokens_find(tokens, at, close, ",") + 1) {
-        text_add(t->out, "|| 0 > ");
-        translate_name(t->out, &tokens[at]);
-    }
-    text_print(t->out, ") enum%d;\n", index);
-}
-
-/* Definitions go in the order in which they end, so inner ones come first. */
-static void write_hoisted(translator *t, int start) {
-    const unit *unit = t->unit;
-    for (int done = start;;) {
-        int next = NONE, next_end = unit->token_count;
-        for (int k = 0; k < unit->record_count; k++) {
-            const record *own = &unit->records[k];
-            if (own->hoist_to != start || !is_hoisted(unit, own)) continue;
-            const int end = unit->tokens[own->body].match;
-            if (end > done && end < next_end) next = k, next_end = end;
-        }
-        if (next == NONE) return;
-        if (is_enum(unit, &unit->records[next])) {
-            write_enum(t, next);
-        } else {
-            write_record_name(t, next);
-            translate_range(t, unit->records[next].body, next_end + 1);
-            text_add(t->out, ";\n");
-        }
-        done = next_end;
-    }
-}
-
-static int write_record(translator *t, int at) {
-    const token *keyword = &t->unit->tokens[at];
-    const int after = keyword->kind == TOKEN_TAG && keyword[1].kind == TOKEN_NAME ? at + 2 : at + 1;
-    if (keyword->record == NONE ||
-        (t->unit->records[keyword->record].body == NONE && !token_is_any(&t->unit->tokens[after], "* ;"))) {
-        translate_refuse(t,
-                         "`%.*s %.*s` is not defined where a device can see it: put it in a SHOAL_SHARED block, and "
-                         "list that with uses()",
-                         keyword->length, keyword->start, keyword[1].length, keyword[1].start);
-        return after;
-    }
-    const record *own = &t->unit->records[keyword->record];
-    write_record_name(t, keyword->record);
-    if (own->body != after) return after;
-    const int end = t->unit->tokens[after].match + 1;
-    if (!is_hoisted(t->unit, own)) translate_range(t, after, end);
-    return end;
-}
-
-/* Writes the arithmetic type that the keywords from `at` on spell, at the host's width, and the qualifiers among them.
- */
-static int write_arithmetic_type(translator *t, int at) {
-    const token *tokens = t->unit->tokens;
-    int end = at, longs = 0;
-    for (; tokens[end].kind >= TOKEN_TYPE && tokens[end].kind <= TOKEN_STORAGE; end++) {
-        longs += token_is(&tokens[end], "long");
-        if (tokens[end].kind != TOKEN_TYPE) translate_keyword(t, end);
-    }
-#define HAS(word) (tokens_find(tokens, at, end, word) < end)
-    const bool is_unsigned = HAS("unsigned");
-    if (HAS("_Complex __int128"))
-        translate_refuse(t, "a device cannot use %s", HAS("_Complex") ? "a complex number" : "__int128");
-    if (HAS("double") && longs) translate_refuse(t, "a device cannot use long double: use double");
-    if (HAS("double")) translate_need_doubles(t);
-    const char *spelling = HAS("void")     ? "void"
-                           : HAS("_Bool")  ? "c_bool"
-                           : HAS("float")  ? "f32"
-                           : HAS("double") ? "f64"
-                                           : NULL;
-    if (HAS("char")) spelling = is_unsigned ? "u8" : HAS("signed") ? "c_int8" : "c_char";
-    if (spelling)
-        text_print(t->out, "%s ", spelling);
-    else
-        text_print(t->out, "%c%d ", is_unsigned ? 'u' : 'i',
-                   HAS("short") ? 16
-                   : longs == 2 ? 64
-                   : longs      ? 8 * (int)sizeof(long)
-                                : 32);
-#undef HAS
-    return end;
-}
-
-static int write_attribute(translator *t, int at) {
-    const token *tokens = t->unit->tokens;
-    const int close = tokens[at + 1].match;
-    if (token_is(&tokens[at], "_Alignas") && tokens[at + 1].declarator == NONE) {
-        text_add(t->out, "__attribute__((aligned ");
-        translate_range(t, at + 1, close + 1);
-        text_add(t->out, ")) ");
-        return close + 1;
-    }
-    for (int k = at + 2; k < close; k++)
-        if (tokens[k].kind != TOKEN_MARK &&
-            !token_is_any(&tokens[k], "unused __unused__ fallthrough always_inline noinline const pure hot cold"))
-            translate_refuse(t, "a device cannot use the attribute `%.*s`", tokens[k].length, tokens[k].start);
-    return close > at ? close + 1 : at + 1;
-}
-
-/* A comparison is an int in C and a bool in C++, and only sizeof and typeof can tell. */
-static void check_operand_type(translator *t, int at) {
-    const token *tokens = t->unit->tokens;
-    while (token_is(&tokens[at + 1], "(") && tokens[at + 1].match == tokens[at].match - 1) at++;
-    const int end = tokens[at].match > at ? tokens[at].match : at + 1;
-    const bool languages_differ = t->unit->is_cplusplus != (t->device->dialect == DIALECT_CUDA);
-    if (languages_differ && tokens_find(tokens, at + (end > at + 1), end, "< > <= >= == != && || ! ? ,") < end)
-        translate_refuse(t, "a device cannot use the size or type of a comparison or a choice: name the type");
-}
-
-int translate_keyword(translator *t, int at) {
-    const token *own = &t->unit->tokens[at];
-    if (own->kind == TOKEN_TAG || own->kind == TOKEN_NAME) return write_record(t, at);
-    if (own->kind == TOKEN_TYPE) return write_arithmetic_type(t, at);
-    if (own->kind == TOKEN_ATTRIBUTE) return write_attribute(t, at);
-    if (own->kind == TOKEN_SIZEOF || own->kind == TOKEN_TYPEOF) check_operand_type(t, at + 1);
-    if (token_is_any(own, "_Generic __asm__ _Atomic _Thread_local") || (t->unit->is_cplusplus && token_is(own, "auto")))
-        translate_refuse(t, "a device cannot use `%.*s`", own->length, own->start);
-
-    /* The host has checked assertions. Storage classes are written with their declarations. */
-    if (token_is(own, "_Static_assert") && own[1].match > at)
-        return own[1].match + 1 + token_is(&t->unit->tokens[own[1].match + 1], ";");
-    if (own->kind == TOKEN_STORAGE || token_is(own, "restrict")) return at + 1;
-    if (own->kind == TOKEN_TYPEOF)
-        text_add(t->out, own[1].declarator == NONE ? "TYPE_OF" : "SAME_TYPE");
-    else
-        text_print(t->out, "%.*s ", own->length, own->start);
-    return at + 1;
-}
 
 /* C++ converts no `void *` by itself, so on CUDA it becomes a class that does. */
 static bool is_any_pointer(const translator *t, const declarator *own) {
@@ -173,23 +23,38 @@ void translate_type_name(translator *t, int index) {
     translate_range(t, own->first + is_any_pointer(t, own), own->stop);
 }
 
+/* A literal's plain address may be no constant, so each string that a table may point to becomes a table too. */
+static void write_strings_of_tables(translator *t, int first) {
+    const token *tokens = t->unit->tokens;
+    for (int index = first; index != NONE; index = t->unit->declarators[index].next)
+        for (int at = t->unit->declarators[index].end; at < t->unit->declarators[index].stop; at++) {
+            if (tokens[at].kind != TOKEN_STRING) continue;
+            if (tokens[at - 1].kind != TOKEN_STRING) text_print(t->out, "TABLE(c_char) string%d[] = ", at);
+            text_print(t->out, "%.*s%s", tokens[at].length, tokens[at].start,
+                       tokens[at + 1].kind == TOKEN_STRING ? " " : ";\n");
+        }
+}
+
 /* OpenCL keeps a table in an address space that no plain pointer reaches. Its type gets a name, so that
    translate_table can cast. */
 static void write_opencl_tables(translator *t, int first) {
+    write_strings_of_tables(t, first);
     text_add(t->out, "typedef ");
     write_specifiers(t, &t->unit->declarators[first]);
     text_print(t->out, "base%d;\n", first);
     for (int index = first; index != NONE; index = t->unit->declarators[index].next) {
         const declarator *own = &t->unit->declarators[index];
         if (own->name == NONE) continue;
+        const token *name = &t->unit->tokens[own->name];
+        if (name->refusal) translate_refuse(t, "a device cannot use %s", name->refusal);
         text_print(t->out, "typedef base%d ", first);
         translate_range(t, own->first, own->name);
         text_print(t->out, "table%d ", index);
         translate_range(t, own->name + 1, own->end);
         text_print(t->out, "; TABLE(table%d) ", index);
-        translate_name(t->out, &t->unit->tokens[own->name]);
+        translate_name(t->out, name);
         translate_range(t, own->end, own->stop);
-        text_add(t->out, ";\n");
+        text_add(t->out, own->stop == own->end ? "= {0};\n" : ";\n");
     }
 }
 
@@ -224,22 +89,68 @@ static void write_storage(translator *t, const declarator *own) {
         translate_refuse(t, "a device cannot use an extern variable: list it with val() or in()");
 }
 
-/* An array parameter is written as the pointer that it is: its first extent may be one that only C allows, and to
-   NVIDIA's OpenCL only a `*` makes a plain pointer. */
-static void write_declarator(translator *t, const declarator *own) {
+/* Writes an array's declarator without its first extent: as one for the name `element` or, without that, as a pointer.
+ */
+static void write_element_declarator(translator *t, const declarator *own, const char *element) {
     const int first = own->first + is_any_pointer(t, own);
-    const int open =
-        own->place == IN_PARAMETERS && own->dimensions ? tokens_find(t->unit->tokens, first, own->end, "[") : own->end;
-    if (open == own->end) {
-        translate_range(t, first, own->stop);
-        return;
-    }
+    const int open = own->name == NONE ? tokens_find(t->unit->tokens, first, own->end, "[") : own->name + 1;
     const int name = own->name == NONE ? open : own->name;
     translate_range(t, first, name);
-    text_add(t->out, "(*");
-    translate_range(t, name, open);
-    text_add(t->out, ") ");
+    if (element) {
+        text_add(t->out, element);
+    } else {
+        text_add(t->out, "(*");
+        translate_range(t, name, open);
+        text_add(t->out, ") ");
+    }
     translate_range(t, t->unit->tokens[open].match + 1, own->stop);
+}
+
+/* A function that asserts is handed the place to report to. */
+static void write_asserting_function(translator *t, const declarator *own) {
+    const token *name = &t->unit->tokens[own->name];
+    const int close = name[1].match;
+    const bool has_parameters = close > own->name + 2 + token_is(name + 2, "void");
+    translate_range(t, own->first + is_any_pointer(t, own), own->name);
+    if (name->refusal) translate_refuse(t, "a device cannot use %s", name->refusal);
+    translate_name(t->out, name);
+    text_add(t->out, has_parameters ? "(fault *own_fault, " : "(fault *own_fault ");
+    translate_range(t, has_parameters ? own->name + 2 : close, own->stop);
+}
+
+/* An array parameter is written as the pointer that it is: its first extent may be one that only C allows, and to
+   NVIDIA's OpenCL only a `*` makes a plain pointer. For the same reason an array's typedef names its element too. */
+static void write_declarator(translator *t, const declarator *own) {
+    const unit *unit = t->unit;
+    const bool is_cuda = t->device->dialect == DIALECT_CUDA;
+    if (own->is_function && unit->symbols[unit->tokens[own->name].symbol].effects & EFFECT_ASSERTS)
+        write_asserting_function(t, own);
+    else if (own->place == IN_PARAMETERS && own->dimensions)
+        write_element_declarator(t, own, NULL);
+    else
+        translate_range(t, own->first + is_any_pointer(t, own), own->stop);
+    if (own->name == NONE || own->is_function) return;
+    if (own->specifiers.is_typedef && own->dimensions && t->device->dialect == DIALECT_OPENCL) {
+        char element[32];
+        snprintf(element, sizeof element, "element%d ", own->name);
+        text_add(t->out, ", ");
+        write_element_declarator(t, own, element);
+    }
+    if (is_cuda && own->is_const && own->place <= IN_BLOCK && !own->specifiers.is_typedef && own->stop == own->end)
+        text_add(t->out, "= {} ");
+    if (is_cuda && own->place == IN_RECORD && own->dimensions && token_is(&unit->tokens[own->name + 2], "]"))
+        translate_refuse(t, "CUDA cannot use a flexible array member: give it a size");
+}
+
+/* False unless the parameter is an array by way of a typedef. */
+static bool write_named_array_parameter(translator *t, const declarator *own) {
+    const declarator *array = own;
+    while (!array->dimensions && !array->is_pointer && array->specifiers.type_symbol != NONE)
+        array = &t->unit->declarators[t->unit->symbols[array->specifiers.type_symbol].declarator];
+    if (array == own || !array->dimensions) return false;
+    text_print(t->out, "%selement%d *", own->is_const ? "const " : "", array->name);
+    translate_range(t, own->first, own->stop);
+    return true;
 }
 
 int translate_declaration(translator *t, int at) {
@@ -247,14 +158,16 @@ int translate_declaration(translator *t, int at) {
     const int first = unit->tokens[at].declarator;
     const declarator *own = &unit->declarators[first], *last = own;
     while (last->next != NONE) last = &unit->declarators[last->next];
-    write_hoisted(t, at);
+    translate_hoisted(t, at);
     const bool only_defines = own->first == own->stop && own->place != IN_PARAMETERS && own->specifiers.record != NONE;
-    if (only_defines && is_hoisted(unit, &unit->records[own->specifiers.record])) return last->stop + 1;
+    if (only_defines && translate_is_hoisted(unit, &unit->records[own->specifiers.record])) return last->stop + 1;
     if (own->place == AT_FILE_SCOPE && t->device->dialect == DIALECT_OPENCL && own->name != NONE && !own->is_function &&
         !own->specifiers.is_typedef) {
         write_opencl_tables(t, first);
         return last->stop + 1;
     }
+    if (own->place == IN_PARAMETERS && t->device->dialect == DIALECT_OPENCL && write_named_array_parameter(t, own))
+        return own->stop;
     write_storage(t, own);
     write_specifiers(t, own);
     for (const declarator *each = own; each; each = each == last ? NULL : &unit->declarators[each->next]) {

@@ -1,9 +1,9 @@
-/* Initialisers and compound literals. C++ wants designators in order, one level at a time, and none for arrays. */
+/* Initialisers. C++ wants designators in order, one level at a time, and none for arrays. */
 #include <stdlib.h>
 
 #include "dialect/translate.h"
 
-enum { LARGEST_GAP = 1 << 16 };
+enum { LARGEST_GAP = 1 << 16, LONGEST_TIGHT_STRING = 512 };
 
 /* A declarator's type after `subscripts` subscripts. */
 typedef struct type {
@@ -29,6 +29,10 @@ static form resolve(const unit *unit, type *of, int *record) {
 static form form_of(const unit *unit, type of) {
     int record;
     return resolve(unit, &of, &record);
+}
+
+bool translate_is_array(const translator *t, int declarator) {
+    return form_of(t->unit, (type){declarator, 0}) == ARRAY;
 }
 
 /* The record's first member after declarator `after`: with a name, the one of that name. */
@@ -82,21 +86,59 @@ static void write_braces(translator *t, int open, type of) {
     free(entries);
 }
 
-/* A string stays bare unless it is known to initialise a pointer. */
-static void write_value(translator *t, int first, int end, type of) {
-    const token *tokens = t->unit->tokens;
-    if (token_is(&tokens[first], "{")) {
-        write_braces(t, first, of);
+static void write_literals(translator *t, int first, int end) {
+    for (const token *own = &t->unit->tokens[first]; own < &t->unit->tokens[end]; own++) {
+        if (own->refusal) translate_refuse(t, "a device cannot use %s", own->refusal);
+        text_print(t->out, "%.*s ", own->length, own->start);
+    }
+}
+
+/* An array's extent, if the literals may leave no room in it for their final 0; otherwise 0. */
+static int64_t tight_extent(const unit *unit, int first, int end, type of) {
+    int record;
+    if (resolve(unit, &of, &record) != ARRAY || form_of(unit, (type){of.declarator, of.subscripts + 1}) != SCALAR)
+        return 0;
+    const declarator *own = &unit->declarators[of.declarator];
+    int open = own->name == NONE ? tokens_find(unit->tokens, own->first, own->end, "[") : own->name + 1;
+    for (int k = 0; k < of.subscripts; k++) open = unit->tokens[open].match + 1;
+    int64_t extent, length = 0;
+    for (int at = first; at < end; at++) length += unit->tokens[at].length - 2;
+    if (!unit_constant(unit, open + 1, unit->tokens[open].match, &extent)) return 0;
+    return extent <= length && length <= LONGEST_TIGHT_STRING ? extent : 0;
+}
+
+/* A string stays bare unless it is known to initialise a pointer. C++ wants room for a final 0, so where there may be
+   none it gets a list of characters. */
+static void write_string(translator *t, int first, int end, type of) {
+    const unit *unit = t->unit;
+    int record;
+    type resolved = of;
+    const bool is_pointer =
+        resolve(unit, &resolved, &record) == SCALAR && unit->declarators[resolved.declarator].is_pointer;
+    const int64_t extent = t->device->dialect == DIALECT_CUDA ? tight_extent(unit, first, end, of) : 0;
+    if (is_pointer && t->device->dialect == DIALECT_OPENCL && unit->tokens[first].statement == NONE) {
+        text_print(t->out, "STRING_IN_TABLE(string%d) ", first);
         return;
     }
-    for (; first < end && tokens[first].kind == TOKEN_STRING; first++) {
-        const bool is_pointer = form_of(t->unit, of) == SCALAR && t->unit->declarators[of.declarator].is_pointer;
-        if (tokens[first].refusal) translate_refuse(t, "a device cannot use %s", tokens[first].refusal);
-        if (is_pointer && tokens[first - 1].kind != TOKEN_STRING) text_add(t->out, "STRING(");
-        text_print(t->out, "%.*s ", tokens[first].length, tokens[first].start);
-        if (is_pointer && tokens[first + 1].kind != TOKEN_STRING) text_add(t->out, ") ");
+    text_add(t->out, extent > 0 ? "{ CHARACTER_AT(" : is_pointer ? "STRING(" : "");
+    for (int k = 0; k == 0 || k < extent; k++) {
+        if (k) text_add(t->out, ", CHARACTER_AT(");
+        write_literals(t, first, end);
+        if (extent > 0) text_print(t->out, ", %d)", k);
     }
-    translate_range(t, first, end);
+    text_add(t->out, extent > 0 ? "} " : is_pointer ? ") " : "");
+}
+
+static void write_value(translator *t, int first, int end, type of) {
+    const token *tokens = t->unit->tokens;
+    int after = first;
+    while (after < end && tokens[after].kind == TOKEN_STRING) after++;
+    if (token_is(&tokens[first], "{"))
+        write_braces(t, first, of);
+    else if (after == end && first < end)
+        write_string(t, first, end, of);
+    else
+        translate_range(t, first, end);
 }
 
 /* Whether a value may be the start of an inner aggregate whose braces are left out. */
@@ -200,31 +242,5 @@ int translate_initialiser(translator *t, int at, int declarator) {
     int end = tokens[at].match + 1;
     while (tokens[at].kind == TOKEN_STRING && tokens[end].kind == TOKEN_STRING) end++;
     write_value(t, at, end, (type){declarator, 0});
-    return end;
-}
-
-/* Whether the token is inside the arguments of a user's function that returns no pointer. */
-static bool is_argument(const unit *unit, int at) {
-    for (at--; at > 0 && unit->tokens[at].match <= at;) at = unit->tokens[at].match - 1;
-    const int callee = at > 0 && token_is(&unit->tokens[at], "(") ? unit->tokens[at - 1].symbol : NONE;
-    return callee != NONE && unit->symbols[callee].kind == SYMBOL_FUNCTION &&
-           !unit->declarators[unit->symbols[callee].declarator].is_pointer;
-}
-
-/* A C++ temporary dies with its statement, where C's lives to the end of the block: so its address must not escape. */
-int translate_compound_literal(translator *t, int at) {
-    const unit *unit = t->unit;
-    const int declarator = unit->tokens[at].declarator, open = unit->tokens[at].match + 1,
-              end = unit->tokens[open].match + 1;
-    const bool is_pointed_to = unit_is_addressed(unit, at) ||
-                               (form_of(unit, (type){declarator, 0}) == ARRAY && !token_is(&unit->tokens[end], "["));
-    const bool is_cuda = t->device->dialect == DIALECT_CUDA;
-    if (is_cuda && is_pointed_to && !is_argument(unit, at))
-        translate_refuse(t, "CUDA cannot keep a pointer to a compound literal: declare a variable for it");
-    text_add(t->out, !is_cuda ? "((" : is_pointed_to ? "addressable(same<" : "(same<");
-    translate_type_name(t, declarator);
-    text_add(t->out, is_cuda ? "> " : ") ");
-    write_braces(t, open, (type){declarator, 0});
-    text_add(t->out, ") ");
     return end;
 }

@@ -1,38 +1,69 @@
 /* Names that the user did not declare: the C library's, and the forms that compilers expand them to. */
+#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "dialect/library.h"
 #include "dialect/translate.h"
 
-EMBEDDED(libc);
+EMBEDDED(plain_c);
 
-/* The functions of math.h that take and give one floating type, by their number of arguments. The rest of the library
-   is whatever libc.cl defines as c_NAME. */
-static const char *const MATHS[] = {[1] = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p logb sin cos tan asin acos "
-                                          "atan sinh cosh tanh asinh acosh atanh "
-                                          "erf erfc tgamma lgamma fabs floor ceil trunc round rint",
-                                    [2] = "pow hypot atan2 fmod remainder fmin fmax fdim copysign nextafter",
-                                    [3] = "fma"};
-
-static bool write_maths(translator *t, token name) {
-    for (int is_float = 0; is_float < 2; is_float++, name.length--) {
-        for (int arity = 1; arity < COUNT_OF(MATHS); arity++) {
-            if (!token_is_any(&name, MATHS[arity])) continue;
-            if (!is_float) translate_need_doubles(t);
-            text_print(t->out, "%s%d(%.*s, ", is_float ? "FLOAT" : "DOUBLE", arity, name.length, name.start);
-            return true;
-        }
-        if (name.start[name.length - 1] != 'f') break;
+void translate_library(translator *t) {
+    text_print(t->out,
+               "#define HOST_CPLUSPLUS %d\n#define HOST_CHAR_IS_SIGNED %d\ntypedef %s c_long;\ntypedef %s "
+               "c_unsigned_long;\n%s",
+               t->unit->is_cplusplus, (char)-1 < 0, sizeof(long) == 8 ? "i64" : "i32",
+               sizeof(long) == 8 ? "u64" : "u32", plain_c_code);
+    bool is_needed[PARTS + 1] = {[PART_CORE] = true};
+    for (const token *own = t->unit->tokens; own->kind != TOKEN_END; own++) {
+        if (!library_is_called(own)) continue;
+        const token name = library_name(own);
+        is_needed[library_part_of(&name)] = true;
     }
-    return false;
+    if (is_needed[PART_MATHS])
+        text_print(
+            t->out,
+            "#define HOST_ILOGB_ZERO %d\n#define HOST_ILOGB_NAN %d\n#define HOST_FLOAT_CLASSES %d, %d, %d, %d, %d\n",
+            FP_ILOGB0, FP_ILOGBNAN, FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO);
+    for (library_part part = PART_CORE; part < PARTS; part++)
+        if (is_needed[part]) text_add(t->out, library_code(part));
 }
 
-static bool write_function(translator *t, const token *name) {
-    char wanted[64];
-    snprintf(wanted, sizeof wanted, " c_%.*s(", name->length > 40 ? 40 : name->length, name->start);
-    if (!strstr(libc_code, wanted)) return false;
-    text_add(t->out, wanted);
-    return true;
+/* Whether the function has a twin for floats, as ldexp has ldexpf and shoal_random_double has shoal_random_float. */
+static bool takes_doubles(const token *name) {
+    char twin[64];
+    const int length = snprintf(twin, sizeof twin, "%.*sf", name->length, name->start);
+    return token_is(name, "shoal_random_double") || library_part_of(&(token){.start = twin, .length = length}) != PARTS;
+}
+
+static int write_assertion(translator *t, int at) {
+    const int close = t->unit->tokens[at + 1].match;
+    if (token_is(&t->unit->tokens[at], "assert")) {
+        text_add(t->out, "(");
+        translate_range(t, at + 1, close + 1);
+        text_add(t->out, "? (void)0 : ");
+    } else {
+        text_add(t->out, "(");
+    }
+    text_print(t->out, "(void)raise_fault(own_fault, %d, 0)) ", at);
+    return close + 1;
+}
+
+/* NONE if the library has no such function. */
+static int write_call(translator *t, int at) {
+    const token name = library_name(&t->unit->tokens[at]);
+    if (token_is_any(&name, ASSERTIONS)) return write_assertion(t, at);
+    if (token_is_any(&name, PRINTERS)) return translate_print(t, at);
+    const maths function = library_maths(name);
+    if (function.arity) {
+        if (!function.is_float) translate_need_doubles(t);
+        text_print(t->out, "%s%d(%.*s, ", function.is_float ? "FLOAT" : "DOUBLE", function.arity, function.name.length,
+                   function.name.start);
+        return at + 2;
+    }
+    if (library_part_of(&name) == PARTS) return NONE;
+    if (takes_doubles(&name)) translate_need_doubles(t);
+    text_print(t->out, " c_%.*s(", name.length, name.start);
+    return at + 2;
 }
 
 static const char *cplusplus_constant(const token *name) {
@@ -48,12 +79,14 @@ int translate_library_name(translator *t, int at) {
         text_print(t->out, "%s ", spelling);
         return at + 1;
     }
-    token name = *own;
-    const int prefix = (int)strlen("__builtin_");
-    if (name.length > prefix && strncmp(name.start, "__builtin_", (size_t)prefix) == 0)
-        name.start += prefix, name.length -= prefix;
+    if (token_is_any(own, "_ISupper _ISlower _ISalpha _ISdigit _ISxdigit _ISspace _ISprint _ISgraph _ISblank _IScntrl "
+                          "_ISpunct _ISalnum")) {
+        text_print(t->out, "CLASS%.*s ", own->length, own->start);
+        return at + 1;
+    }
     const bool is_called = token_is(own + 1, "(");
-    if (is_called && (write_maths(t, name) || write_function(t, &name))) return at + 2;
+    const int after = is_called ? write_call(t, at) : NONE;
+    if (after != NONE) return after;
 
     if (is_called || own[1].kind == TOKEN_NAME)
         translate_refuse(

@@ -3,19 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dialect/effects.h"
+#include "dialect/idiom.h"
 #include "dialect/skim.h"
 
 int unit_read(unit *unit, const char *file_scope, const char *block, const char *const *given, int given_count,
               bool is_cplusplus) {
     *unit = (struct unit){.is_cplusplus = is_cplusplus};
-    text_print(&unit->source, "%s ; { %s ; }%c", file_scope, block, 0);
+    text_print(&unit->source, "%s\n; { %s\n; }%c", file_scope, block, 0);
     const size_t names_at = unit->source.length;
     for (int k = 0; k < given_count; k++) text_print(&unit->source, "%s%c", given[k], 0);
     if (unit->source.failed) return fail_host_memory();
     TRY(tokens_read(unit->source.bytes, is_cplusplus, &unit->tokens, &unit->token_count));
     const int last = unit->token_count - 2;
-    unit->block = unit->tokens[last].match;
-    if (!token_is(&unit->tokens[last], "}")) return fail(SHOAL_ERROR_SYNTAX, "a quotation mark has no match");
+    if (last < 0 || unit->tokens[last].start != unit->source.bytes + names_at - 2)
+        return fail(SHOAL_ERROR_SYNTAX, "a quotation mark or a comment has no end");
+    TRY(idioms_rewrite(&unit->tokens, &unit->token_count, is_cplusplus));
+    unit->block = unit->tokens[unit->token_count - 2].match;
 
     const size_t room = (size_t)unit->token_count + (size_t)given_count;
     unit->symbols = calloc(room, sizeof(symbol));
@@ -26,7 +30,9 @@ int unit_read(unit *unit, const char *file_scope, const char *block, const char 
     for (const char *name = unit->source.bytes + names_at; unit->symbol_count < given_count; name += strlen(name) + 1)
         unit->symbols[unit->symbol_count++] =
             (symbol){SYMBOL_GIVEN, {.start = name, .length = (int)strlen(name)}, .declarator = NONE};
-    return skim(unit);
+    TRY(skim(unit));
+    effects_find(unit);
+    return 0;
 }
 
 void unit_free(unit *unit) {

@@ -22,6 +22,8 @@ typedef struct symbol {
     int declarator; /* for a function, its definition if it has one */
     bool has_value; /* for an enum constant or a const variable whose value is plain to see */
     int64_t value;
+    bool is_reached;  /* for a function that the block calls, perhaps through others */
+    unsigned effects; /* of such a function, with those that it calls: see effects.h */
 } symbol;
 
 typedef enum place { AT_FILE_SCOPE, IN_BLOCK, IN_PARAMETERS, IN_RECORD, IN_TYPE_NAME } place;
@@ -65,6 +67,7 @@ typedef struct statement {
     statement_kind kind;
     int first, end, parent;
     bool has_else;
+    bool gives_value; /* it ends a statement expression */
 } statement;
 
 typedef struct unit {
@@ -77,6 +80,7 @@ typedef struct unit {
     statement *statements;
     int token_count, symbol_count, declarator_count, record_count, statement_count;
     int block; /* the block's `{`; it runs to the last token */
+    unsigned effects;
 } unit;
 
 /* The unit keeps its own copy of all the text. Free it even after a failure. */
