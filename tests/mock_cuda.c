@@ -111,6 +111,8 @@ CUresult cuCtxPopCurrent_v2(CUcontext *context) {
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return flags > 1 ? INVALID_VALUE : give_handle(stream); }
+CUresult cuStreamQuery(CUstream stream) { return cuStreamSynchronize(stream); }
+
 CUresult cuStreamSynchronize(CUstream stream) { return stream ? state() : INVALID_VALUE; }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { return flags > 7 ? INVALID_VALUE : give_handle(event); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return event && stream ? state() : INVALID_VALUE; }

@@ -3,22 +3,14 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/system.h"
 
-enum { UNDECIDED, OFF, ON };
 static atomic_int state;
 
-void shoal_log(int on) { state = on ? ON : OFF; }
+void shoal_log(int on) { state = on ? 1 : -1; }
 
-bool log_is_on(void) {
-    if (state == UNDECIDED) {
-        const char *setting = system_setting("SHOAL_LOG");
-        shoal_log(setting && strcmp(setting, "0") != 0);
-    }
-    return state == ON;
-}
+bool log_is_on(void) { return system_switch("SHOAL_LOG", &state); }
 
 void log_line(const char *format, ...) {
     if (!log_is_on()) return;

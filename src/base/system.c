@@ -48,9 +48,22 @@ double system_time(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+void system_doze(double start) {
+    const double waited = system_time() - start;
+    if (waited > 1e-3) nanosleep(&(struct timespec){0, waited < 0.1 ? (long)(waited * 2e7) : 2000000}, NULL);
+}
+
 const char *system_setting(const char *name) {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
+}
+
+bool system_switch(const char *name, _Atomic int *known) {
+    if (!*known) {
+        const char *setting = system_setting(name);
+        *known = setting && strcmp(setting, "0") != 0 ? 1 : -1;
+    }
+    return *known > 0;
 }
 
 static locale_t plain_locale;

@@ -36,8 +36,14 @@ void *system_allocate(size_t bytes);
 /* Seconds on a clock that never steps back. */
 double system_time(void);
 
+/* One step of a wait that began at `start`: nothing at first, then sleeps of a fiftieth of the time so far. */
+void system_doze(double start);
+
 /* An environment variable, or NULL if it is unset or empty. */
 const char *system_setting(const char *name);
+
+/* Whether it is set to anything but 0. `*known` starts at 0, and keeps the answer for later calls. */
+bool system_switch(const char *name, _Atomic int *known);
 
 /* strtod with a decimal point, whatever the locale. */
 double system_read_double(const char *string, char **end);

@@ -5,7 +5,8 @@
 #include "device/device.h"
 #include "device/launch.h"
 
-typedef enum direction { TO_DEVICE, TO_HOST } direction;
+/* A copy that is BESIDE the queue goes in a second one, so that it overlaps running kernels. */
+typedef enum direction { TO_DEVICE = 0, TO_HOST = 1, BESIDE = 2 } direction;
 
 /* Pinned host memory, and a mark in the queue behind the latest copy that used it. */
 typedef struct stage {
@@ -33,6 +34,9 @@ typedef struct backend {
     /* Waits for a stage's latest copy or, with NULL, for the whole queue. */
     int (*wait)(device *, stage *);
 
+    /* Returns when the queue is empty or has failed, sleeping meanwhile: drivers wait by spinning. May be NULL. */
+    void (*doze)(device *);
+
     /* Source to a binary that can be cached; a binary to its function `entry`. */
     int (*compile)(device *, const char *source, text *binary);
     int (*load)(device *, const char *binary, size_t length, void **function);
@@ -41,6 +45,9 @@ typedef struct backend {
 } backend;
 
 extern const backend cuda_backend, opencl_backend, cpu_backend;
+
+/* Serial loops need no compiler, so that device looks for one only before its first kernel. */
+int cpu_prepare(device *device);
 
 /* Fails with the lines of a compiler's log that state errors. */
 int fail_to_compile(const device *device, const char *log);

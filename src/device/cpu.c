@@ -65,9 +65,15 @@ static int cpu_open(device *device) {
     device->argument_bytes = SIZE_MAX;
     device->has_doubles = true;
 
-    /* Serial loops need no compiler, so for that device its absence shows only when a formula is compiled. */
-    const int status = identify(device);
-    return device->is_serial ? 0 : status;
+    return device->is_serial ? 0 : identify(device);
+}
+
+int cpu_prepare(device *device) {
+    mutex_lock(&device->lock);
+    const int status = device->identity.length ? 0 : identify(device);
+    if (status) text_free(&device->identity);
+    mutex_unlock(&device->lock);
+    return status;
 }
 
 static int cpu_allocate(device *device, size_t bytes, void **handle) {
@@ -106,7 +112,7 @@ static int cpu_copy(device *device, direction direction, void *handle, size_t of
                     stage *stage) {
     (void)stage;
     char *own = (char *)handle + offset;
-    copy_job job = {direction == TO_DEVICE ? own : host, direction == TO_DEVICE ? host : own, (int64_t)bytes};
+    copy_job job = {direction & TO_HOST ? host : own, direction & TO_HOST ? own : host, (int64_t)bytes};
     run_tasks(device, divide_up(job.bytes, COPY_PIECE), copy_piece, &job);
     return 0;
 }

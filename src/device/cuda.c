@@ -9,7 +9,7 @@ static struct { CUDA_FUNCTIONS(VENDOR_POINTER) } api;
 
 typedef struct card {
     CUcontext context;
-    CUstream stream;
+    CUstream stream, beside;
     int architecture;
 } card;
 
@@ -79,6 +79,7 @@ static int cuda_open(device *device) {
     if (!result) result = api.cuDevicePrimaryCtxRetain(&card->context, handle);
     if (!result) {
         result = api.cuStreamCreate(&enter(device)->stream, CU_STREAM_NON_BLOCKING);
+        if (!result) result = api.cuStreamCreate(&card->beside, CU_STREAM_NON_BLOCKING);
         leave();
     }
     if (result)
@@ -118,9 +119,10 @@ static bool cuda_pin(device *device, size_t bytes, stage *stage) {
 
 static int cuda_copy(device *device, direction direction, void *handle, size_t offset, void *host, size_t bytes,
                      stage *stage) {
-    CUstream stream = enter(device)->stream;
+    const card *card = enter(device);
+    CUstream stream = direction & BESIDE ? card->beside : card->stream;
     const CUdeviceptr address = (uintptr_t)handle + offset;
-    CUresult result = direction == TO_DEVICE ? api.cuMemcpyHtoDAsync_v2(address, host, bytes, stream)
+    CUresult result = !(direction & TO_HOST) ? api.cuMemcpyHtoDAsync_v2(address, host, bytes, stream)
                                              : api.cuMemcpyDtoHAsync_v2(host, address, bytes, stream);
     if (!result) result = stage ? api.cuEventRecord(stage->mark, stream) : api.cuStreamSynchronize(stream);
     return finish(device, result, "copy memory");
@@ -130,6 +132,12 @@ static int cuda_wait(device *device, stage *stage) {
     CUstream stream = enter(device)->stream;
     return finish(device, stage ? api.cuEventSynchronize(stage->mark) : api.cuStreamSynchronize(stream),
                   "finish its work");
+}
+
+static void cuda_doze(device *device) {
+    CUstream stream = enter(device)->stream;
+    for (const double start = system_time(); api.cuStreamQuery(stream) == CUDA_ERROR_NOT_READY;) system_doze(start);
+    leave();
 }
 
 static int cuda_compile(device *device, const char *source, text *binary) {
@@ -161,6 +169,7 @@ const backend cuda_backend = {
     .pin = cuda_pin,
     .copy = cuda_copy,
     .wait = cuda_wait,
+    .doze = cuda_doze,
     .compile = cuda_compile,
     .load = cuda_load,
     .launch = cuda_launch,

@@ -179,7 +179,11 @@ int shoal_use(const char *name) {
     return 0;
 }
 
-bool device_is_automatic(const char *name) { return name ? strcmp(name, "auto") == 0 : !named; }
+bool device_is_automatic(const char *name) {
+    if (!name && !has_chosen) name = system_setting("SHOAL_DEVICE");
+    if (!name && !has_chosen) has_chosen = true;
+    return name ? strcmp(name, "auto") == 0 : !named;
+}
 
 int device_open(const char *name, device **found, bool *automatic) {
     if (!name && !has_chosen) {
@@ -197,6 +201,37 @@ int device_open(const char *name, device **found, bool *automatic) {
     log_line("auto chooses %s, the best device present", (*found)->name);
     best = *found;
     return 0;
+}
+
+int device_open_turn(device *first, int turn, device **found) {
+    family *family = &families[first->dialect == DIALECT_CUDA ? CUDA : OPENCL];
+    int count = 0;
+    for (int k = 0; first->is_gpu && k < family->count; k++) count += family->devices[k].is_gpu;
+    *found = first;
+    for (int k = 0, seen = 0; count && k < family->count; k++)
+        if (family->devices[k].is_gpu && seen++ == turn % count) return find(family->devices[k].name, found);
+    return 0;
+}
+
+/* Each is asked for by every small loop under auto, so it is kept. */
+device *device_of_host(bool is_serial) {
+    static device *_Atomic known[2];
+    if (!known[is_serial]) {
+        saved_error before;
+        error_save(&before);
+        device *found = NULL;
+        if (!find(is_serial ? "serial" : "cpu", &found)) known[is_serial] = found;
+        error_restore(&before);
+    }
+    return known[is_serial];
+}
+
+const device *device_found_by_auto(void) {
+    const device *found = best;
+    for (int k = CUDA; k < CPU && !found; k++)
+        if (families[k].count && families[k].devices->is_open && families[k].devices->is_gpu)
+            found = families[k].devices;
+    return found;
 }
 
 device *device_after(const device *failed) {
@@ -255,6 +290,11 @@ int device_lose(device *device, const char *cause) {
 int device_wait(device *device) {
     TRY(device_check(device));
     return device->backend->wait(device, NULL);
+}
+
+int device_doze(device *device) {
+    if (device->backend->doze && !device->is_lost) device->backend->doze(device);
+    return device_wait(device);
 }
 
 /* A device that is already known to be lost has no queue, and must not fail the waits for others. */

@@ -50,6 +50,15 @@ int device_open(const char *name, device **found, bool *automatic);
 /* Whether that name, or with NULL the current choice, is `auto`. It opens nothing. */
 bool device_is_automatic(const char *name);
 
+/* Takes turns among the GPUs of `first`'s kind, for processes that share a machine. Any other device is itself. */
+int device_open_turn(device *first, int turn, device **found);
+
+/* cpu or serial; NULL if it cannot be used. It records no error. */
+device *device_of_host(bool is_serial);
+
+/* The device that `auto` would give without starting anything, or NULL if it has yet to look. */
+const device *device_found_by_auto(void);
+
 /* The device that `auto` tries when `failed` cannot compile a loop: another kind of GPU, then cpu, then serial. */
 device *device_after(const device *failed);
 
@@ -59,8 +68,9 @@ int device_check(const device *device);
 /* For back ends: records a fault, after which every call to the device fails. Returns SHOAL_ERROR_LOST. */
 int device_lose(device *device, const char *cause);
 
-/* Waits for the device's queue. */
+/* Both wait for the device's queue: the first as promptly as it can, the second without keeping a core busy. */
 int device_wait(device *device);
+int device_doze(device *device);
 
 /* Records the answer to shoal_last_device(). */
 void device_note_job(const device *device);

@@ -51,6 +51,7 @@ static bool load_cached(device *device, const char *source, void **function) {
 }
 
 static int build(device *device, const char *source, void **function) {
+    if (device_is_host(device)) TRY(cpu_prepare(device));
     const double start = system_time();
     if (load_cached(device, source, function)) {
         log_line("%s: loaded a kernel from the cache in %.1f ms", device->name, 1e3 * (system_time() - start));

@@ -78,6 +78,13 @@ int buffer_acquire(device *device, uint64_t bytes, buffer **acquired) {
                 describe_size(device->memory).string);
 }
 
+uint64_t buffer_room(device *device) {
+    mutex_lock(&device->lock);
+    const uint64_t room = device->memory - (device->held_bytes - device->idle_bytes);
+    mutex_unlock(&device->lock);
+    return room;
+}
+
 void buffer_release(buffer *released) {
     if (!released) return;
     device *device = released->device;

@@ -16,6 +16,9 @@ typedef struct buffer {
 
 int buffer_acquire(device *device, uint64_t bytes, buffer **acquired);
 
+/* How much more the device can hold, as far as shoal knows. */
+uint64_t buffer_room(device *device);
+
 /* NULL is ignored. */
 void buffer_release(buffer *released);
 

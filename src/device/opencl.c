@@ -15,7 +15,7 @@ static cl_device_id handles[64];
 typedef struct card {
     cl_device_id handle;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue, beside;
     mutex launching; /* a kernel object holds its arguments between two calls */
     char options[128];
 } card;
@@ -104,6 +104,7 @@ static int opencl_open(device *device) {
     cl_int result;
     card->context = api.clCreateContext(NULL, 1, &handle, NULL, NULL, &result);
     if (!result) card->queue = api.clCreateCommandQueue(card->context, handle, 0, &result);
+    if (!result) card->beside = api.clCreateCommandQueue(card->context, handle, 0, &result);
     if (!result) return 0;
     return fail(SHOAL_ERROR_DEVICE, "%s (%s) cannot start (OpenCL error %d): check its driver with clinfo",
                 device->name, name, result);
@@ -135,13 +136,14 @@ static bool opencl_pin(device *device, size_t bytes, stage *stage) {
 
 static int opencl_copy(device *device, direction direction, void *handle, size_t offset, void *host, size_t bytes,
                        stage *stage) {
-    cl_command_queue queue = ((card *)device->state)->queue;
+    const card *card = device->state;
+    cl_command_queue queue = direction & BESIDE ? card->beside : card->queue;
     cl_event *mark = stage ? &stage->mark : NULL;
     if (mark && *mark) {
         api.clReleaseEvent(*mark);
         *mark = NULL;
     }
-    cl_int result = direction == TO_DEVICE
+    cl_int result = !(direction & TO_HOST)
                         ? api.clEnqueueWriteBuffer(queue, handle, !stage, offset, bytes, host, 0, NULL, mark)
                         : api.clEnqueueReadBuffer(queue, handle, !stage, offset, bytes, host, 0, NULL, mark);
     if (!result && stage) result = api.clFlush(queue);
@@ -152,6 +154,19 @@ static int opencl_wait(device *device, stage *stage) {
     if (stage && !stage->mark) return 0;
     const cl_int result = stage ? api.clWaitForEvents(1, &stage->mark) : api.clFinish(((card *)device->state)->queue);
     return judge(device, result, "finish its work");
+}
+
+static void opencl_doze(device *device) {
+    cl_command_queue queue = ((card *)device->state)->queue;
+    cl_event end;
+    if (api.clEnqueueMarkerWithWaitList(queue, 0, NULL, &end)) return;
+    api.clFlush(queue);
+    cl_int state = CL_COMPLETE; /* it counts down to this, and below it for a failure */
+    for (const double start = system_time();
+         !api.clGetEventInfo(end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) &&
+         state > CL_COMPLETE;)
+        system_doze(start);
+    api.clReleaseEvent(end);
 }
 
 static int build(device *device, cl_program program) {
@@ -217,6 +232,7 @@ const backend opencl_backend = {
     .pin = opencl_pin,
     .copy = opencl_copy,
     .wait = opencl_wait,
+    .doze = opencl_doze,
     .compile = opencl_compile,
     .load = opencl_load,
     .launch = opencl_launch,

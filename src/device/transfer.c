@@ -69,11 +69,15 @@ static int upload_pieces(transfer *job, stage *pair) {
         memcpy(pair[turn].memory, job->host + next.at, next.bytes);
         TRY(queue_piece(job, next, &pair[turn]));
     }
+    for (turn = 0; turn < 2 && job->direction & BESIDE; turn++)
+        TRY(job->device->backend->wait(job->device, &pair[turn]));
     return 0;
 }
 
 static int download_pieces(transfer *job, stage *pair) {
     piece arriving = {0, 0};
+    for (int turn = 0; turn < 2; turn++)
+        TRY(job->device->backend->wait(job->device, &pair[turn])); /* for an upload in the other queue */
     for (int turn = 0;; turn ^= 1) {
         const piece next = take_piece(job);
         if (next.bytes) TRY(queue_piece(job, next, &pair[turn]));
@@ -89,7 +93,7 @@ static int download_pieces(transfer *job, stage *pair) {
 static void run_lane(void *context, int64_t lane) {
     transfer *job = context;
     stage *pair = &job->device->stages[2 * lane];
-    const int status = job->direction == TO_DEVICE ? upload_pieces(job, pair) : download_pieces(job, pair);
+    const int status = job->direction & TO_HOST ? download_pieces(job, pair) : upload_pieces(job, pair);
     int none = 0;
     if (status && atomic_compare_exchange_strong(&job->status, &none, status)) error_save(&job->error);
 }
@@ -128,7 +132,7 @@ static int copy(const buffer *memory, direction direction, size_t offset, void *
     }
     if (!status && log_is_on())
         log_line("%s: copied %s %s in %.3f ms", device->name, describe_size(bytes).string,
-                 direction == TO_DEVICE ? "to the device" : "to the host", 1e3 * (system_time() - start));
+                 direction & TO_HOST ? "to the host" : "to the device", 1e3 * (system_time() - start));
     return status;
 }
 
@@ -138,6 +142,14 @@ int buffer_upload(buffer *to, size_t offset, const void *from, size_t bytes) {
 
 int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes) {
     return copy(from, TO_HOST, offset, to, bytes);
+}
+
+int buffer_upload_beside(buffer *to, size_t offset, const void *from, size_t bytes) {
+    return copy(to, TO_DEVICE | BESIDE, offset, (void *)from, bytes);
+}
+
+int buffer_download_beside(const buffer *from, size_t offset, void *to, size_t bytes) {
+    return copy(from, TO_HOST | BESIDE, offset, to, bytes);
 }
 
 int buffer_copy(const buffer *from, buffer *to, size_t bytes) {

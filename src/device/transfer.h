@@ -7,6 +7,10 @@
 int buffer_upload(buffer *to, size_t offset, const void *from, size_t bytes);
 int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes);
 
+/* The same, without waiting for the queue, which must hold no work that uses the buffer. */
+int buffer_upload_beside(buffer *to, size_t offset, const void *from, size_t bytes);
+int buffer_download_beside(const buffer *from, size_t offset, void *to, size_t bytes);
+
 /* Copies between buffers on different devices. */
 int buffer_copy(const buffer *from, buffer *to, size_t bytes);
 
