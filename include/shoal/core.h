@@ -23,7 +23,9 @@ typedef enum shoal_status {
     SHOAL_ERROR_SHAPE = 8,    /* shapes, counts or axes do not match */
     SHOAL_ERROR_VALUE = 9,    /* a value does not fit its type or its use */
     SHOAL_ERROR_LOOP = 10,    /* a loop breaks a rule that holds on every device */
-    SHOAL_ERROR_LIMIT = 11    /* a stated limit of size or nesting is exceeded */
+    SHOAL_ERROR_LIMIT = 11,   /* a stated limit of size or nesting is exceeded */
+    SHOAL_ERROR_CHECK = 12,  /* a subscript or an assertion failed, or a loop's outputs differ from the serial loop's */
+    SHOAL_ERROR_STOPPED = 13 /* a loop's progress function asked it to stop */
 } shoal_status;
 
 /* The library's version, which may be later than this header's SHOAL_VERSION. */

@@ -10,11 +10,20 @@
 #define SHOAL_LOOP_H
 
 #include "array.h"
+#include "body.h"
 
 #define shoal_for(clauses, ...) SHOAL_FOR_((SHOAL_EACH_LATER(SHOAL_CLAUSE_, 0, SHOAL_UNPACK clauses)), __VA_ARGS__)
 
 /* At file scope: types, enums, constant tables and functions for the host and for loops that list uses(name). */
 #define SHOAL_SHARED(name, ...) SHOAL_SHARED_(name, __VA_ARGS__)
+
+/* In a body: appends a value to a list that collect() names. */
+#define shoal_emit(list, ...) \
+    (shoal_emitted_##list = (__VA_ARGS__), shoal_append(&shoal_item_##list, &shoal_emitted_##list))
+
+/* For progress(function, context). It is called on the loop's thread between launches, about ten times a second, and
+   last when `done` equals `total`. Returning non-zero stops the loop with SHOAL_ERROR_STOPPED. */
+typedef int shoal_progress_function(int64_t done, int64_t total, void *context);
 
 /* The rest of this file is what those macros expand to. It is binary interface, and not for direct use. */
 
@@ -34,15 +43,20 @@ typedef enum shoal_clause_kind {
     SHOAL_CLAUSE_FIRST = 11,
     SHOAL_CLAUSE_USES = 12,
     SHOAL_CLAUSE_ON = 13,
-    SHOAL_CLAUSE_STATUS = 14
+    SHOAL_CLAUSE_STATUS = 14,
+    SHOAL_CLAUSE_FOLLOWER = 15, /* travels with the minimum or maximum before it */
+    SHOAL_CLAUSE_COLLECT = 16,
+    SHOAL_CLAUSE_COUNT = 17, /* of the collect before it */
+    SHOAL_CLAUSE_PROGRESS = 18,
+    SHOAL_CLAUSE_ACROSS = 19
 } shoal_clause_kind;
 
 /* One listed name. */
 typedef struct shoal_clause {
     shoal_clause_kind kind;
-    shoal_type type;
+    shoal_type type; /* SHOAL_NO_TYPE for a struct */
     const char *name;
-    const char *text;       /* a range's bounds as written, a shared block, or a device's name */
+    const char *text;       /* a range's bounds, a struct type, a shared block, a device, or shoal_emit's variable */
     const void *data;       /* the variable, the memory or the array */
     int rank;               /* how many extents there are */
     shoal_value extents[3]; /* for a range, its bounds */
@@ -50,8 +64,28 @@ typedef struct shoal_clause {
 
     /* The library sets these for the serial copy. */
     void *view;       /* the elements, or the running value of a result */
-    int64_t shape[3]; /* for a range: its bounds, and the index at which the body broke */
+    int64_t shape[3]; /* a range: its bounds and the index that broke; a list: its capacity and count */
 } shoal_clause;
+
+static inline void shoal_append(shoal_clause *list, const void *value) {
+    const size_t size = list->sizes[0];
+    if (list->shape[1] < list->shape[0])
+        __builtin_memcpy((char *)list->view + (size_t)list->shape[1] * size, value, size);
+    list->shape[1]++;
+}
+
+typedef struct shoal_progress {
+    shoal_progress_function *function;
+    void *context;
+} shoal_progress;
+
+/* The processes that share a loop. `gather` gives every one the `bytes` at each one's `own`, in order, and returns 0.
+ */
+typedef struct shoal_team {
+    int rank, size, rank_on_machine;
+    int (*gather)(const struct shoal_team *team, const void *own, void *all, size_t bytes);
+    const void *context;
+} shoal_team;
 
 /* One shoal_for in the source. */
 typedef struct shoal_site {
@@ -67,8 +101,7 @@ typedef struct shoal_loop {
     shoal_site *site;
     shoal_clause *const *clauses; /* ends with NULL */
     int broke;
-    int stage; /* this and `state` start at 0, and are the library's */
-    void *state;
+    void *state; /* the library's; it starts as NULL */
 } shoal_loop;
 
 /* Advances a loop. While it returns 1, the caller runs the serial copy over the clauses' views and calls again. */
@@ -110,7 +143,7 @@ SHOAL_API int shoal_loop_advance(shoal_loop *loop);
         __extension__ static shoal_site shoal_this_site = \
             {SHOAL_LOOP_VERSION, SHOAL_IS_CPLUSPLUS_, __FILE__, __LINE__, #__VA_ARGS__, NULL}; \
         shoal_clause *const shoal_clauses[] = {SHOAL_PIECES_(ENLIST, items) NULL}; \
-        shoal_loop shoal_this_loop = {&shoal_this_site, shoal_clauses, 0, 0, NULL}; \
+        shoal_loop shoal_this_loop = {&shoal_this_site, shoal_clauses, 0, NULL}; \
         while (shoal_loop_advance(&shoal_this_loop)) { \
             int shoal_broke = 0; \
             SHOAL_QUIET_ SHOAL_PIECES_(OPEN, items) SHOAL_LOUD_ \
@@ -161,26 +194,33 @@ extern "C++" {
     (const int64_t i = shoal_at_##i; (void)i;), \
     (shoal_item_##i.shape[2] = shoal_at_##i;))
 
-/* Host memory. The serial copy sees a pointer to the first element or row. */
-#define SHOAL_CLAUSE_in(p, ...) SHOAL_MEMORY_(SHOAL_CLAUSE_IN, const, p, __VA_ARGS__)
-#define SHOAL_CLAUSE_out(p, ...) SHOAL_MEMORY_(SHOAL_CLAUSE_OUT, , p, __VA_ARGS__)
-#define SHOAL_CLAUSE_inout(p, ...) SHOAL_MEMORY_(SHOAL_CLAUSE_INOUT, , p, __VA_ARGS__)
-#define SHOAL_MEMORY_(kind, constant, p, ...) SHOAL_JOIN(SHOAL_MEMORY_, SHOAL_COUNT(__VA_ARGS__))(kind, constant, p, __VA_ARGS__)
-#define SHOAL_MEMORY_1(kind, constant, p, a) \
-    SHOAL_SPAN_(kind, constant, p, p[0], (), 1, (SHOAL_VALUE(a)), (sizeof p[0]))
-#define SHOAL_MEMORY_2(kind, constant, p, a, b) \
-    SHOAL_SPAN_(kind, constant, p, p[0][0], (SHOAL_NEED_ROWS_(p, p[0])), 2, (SHOAL_VALUE(a), SHOAL_VALUE(b)), \
+/* Host memory. The serial copy sees a pointer to the first element or row. `how` is NUMBERS or STRUCTS. */
+#define SHOAL_CLAUSE_in(p, ...) SHOAL_MEMORY_((SHOAL_CLAUSE_IN, const, NUMBERS, void), p, __VA_ARGS__)
+#define SHOAL_CLAUSE_out(p, ...) SHOAL_MEMORY_((SHOAL_CLAUSE_OUT, , NUMBERS, void), p, __VA_ARGS__)
+#define SHOAL_CLAUSE_inout(p, ...) SHOAL_MEMORY_((SHOAL_CLAUSE_INOUT, , NUMBERS, void), p, __VA_ARGS__)
+#define SHOAL_CLAUSE_in_as(T, p, ...) SHOAL_MEMORY_((SHOAL_CLAUSE_IN, const, STRUCTS, T), p, __VA_ARGS__)
+#define SHOAL_CLAUSE_out_as(T, p, ...) SHOAL_MEMORY_((SHOAL_CLAUSE_OUT, , STRUCTS, T), p, __VA_ARGS__)
+#define SHOAL_CLAUSE_inout_as(T, p, ...) SHOAL_MEMORY_((SHOAL_CLAUSE_INOUT, , STRUCTS, T), p, __VA_ARGS__)
+#define SHOAL_MEMORY_(use, p, ...) SHOAL_JOIN(SHOAL_MEMORY_, SHOAL_COUNT(__VA_ARGS__))(use, p, __VA_ARGS__)
+#define SHOAL_MEMORY_1(use, p, a) SHOAL_SPAN_(SHOAL_UNPACK use, p, p[0], (), 1, (SHOAL_VALUE(a)), (sizeof p[0]))
+#define SHOAL_MEMORY_2(use, p, a, b) \
+    SHOAL_SPAN_(SHOAL_UNPACK use, p, p[0][0], (SHOAL_NEED_ROWS_(p, p[0])), 2, (SHOAL_VALUE(a), SHOAL_VALUE(b)), \
                 (sizeof(__typeof__(p[0])), sizeof p[0][0]))
-#define SHOAL_MEMORY_3(kind, constant, p, a, b, c) \
-    SHOAL_SPAN_(kind, constant, p, p[0][0][0], (SHOAL_NEED_ROWS_(p, p[0]) SHOAL_NEED_ROWS_(p, p[0][0])), 3, \
+#define SHOAL_MEMORY_3(use, p, a, b, c) \
+    SHOAL_SPAN_(SHOAL_UNPACK use, p, p[0][0][0], (SHOAL_NEED_ROWS_(p, p[0]) SHOAL_NEED_ROWS_(p, p[0][0])), 3, \
                 (SHOAL_VALUE(a), SHOAL_VALUE(b), SHOAL_VALUE(c)), \
                 (sizeof(__typeof__(p[0])), sizeof(__typeof__(p[0][0])), sizeof p[0][0][0]))
 #define SHOAL_NEED_ROWS_(p, row) SHOAL_ASSERT(!SHOAL_SAME_(__typeof__(row), __typeof__(&row[0])), \
     #p " is a table of row pointers: put its rows in one block, and list that");
-#define SHOAL_SPAN_(kind, constant, p, element, checks, rank, extents, sizes) SHOAL_ITEM_(p, \
-    (SHOAL_UNPACK checks SHOAL_NEED_REAL_(p, element) \
+#define SHOAL_NEED_NUMBERS_(p, element, T) SHOAL_NEED_REAL_(p, element)
+#define SHOAL_NEED_STRUCTS_(p, element, T) SHOAL_ASSERT(SHOAL_SAME_(__typeof__(element), T), #p " is not of type " #T);
+#define SHOAL_CODE_NUMBERS_(element) SHOAL_TYPE_OF(element)
+#define SHOAL_CODE_STRUCTS_(element) SHOAL_NO_TYPE
+#define SHOAL_SPAN_(...) SHOAL_SPAN_ITEM_(__VA_ARGS__)
+#define SHOAL_SPAN_ITEM_(kind, constant, how, T, p, element, checks, rank, extents, sizes) SHOAL_ITEM_(p, \
+    (SHOAL_UNPACK checks SHOAL_NEED_##how##_(p, element, T) \
      SHOAL_ASSERT(kind == SHOAL_CLAUSE_IN || !SHOAL_IS_CONST_(element), #p " is const: list it with in()"); \
-     SHOAL_DESCRIBE_(p, kind, SHOAL_TYPE_OF(element), NULL, p, rank, extents, sizes)), \
+     SHOAL_DESCRIBE_(p, kind, SHOAL_CODE_##how##_(element), #T, p, rank, extents, sizes)), \
     (typedef constant __typeof__(p[0]) shoal_row_##p; \
      shoal_row_##p *const p = SHOAL_CAST(shoal_row_##p *, shoal_item_##p.view); (void)p;), (), (), ())
 
@@ -202,10 +242,24 @@ extern "C++" {
      SHOAL_DESCRIBE_ONE_(x, SHOAL_CLAUSE_VAL, SHOAL_TYPE_OF(shoal_number_##x), NULL, &shoal_number_##x)), \
     (__typeof__(shoal_copy_##x) x = shoal_copy_##x; (void)x;), (), (), ())
 
+#define SHOAL_CLAUSE_val_as(T, x) SHOAL_ITEM_(x, \
+    (SHOAL_NEED_STRUCTS_(x, x, T) const T shoal_copy_##x = x; \
+     SHOAL_DESCRIBE_(x, SHOAL_CLAUSE_VAL, SHOAL_NO_TYPE, #T, &shoal_copy_##x, 0, (SHOAL_NO_EXTENT_), (sizeof(T)))), \
+    (const T x = shoal_copy_##x; (void)x;), (), (), ())
+
 /* Results. The serial copy works on a local variable, which for the sum of a float is a double. */
-#define SHOAL_CLAUSE_sum(x) SHOAL_RESULT_(SHOAL_CLAUSE_SUM, x, SHOAL_WIDE_(x))
-#define SHOAL_CLAUSE_minimum(x) SHOAL_RESULT_(SHOAL_CLAUSE_MINIMUM, x, __typeof__(x))
-#define SHOAL_CLAUSE_maximum(x) SHOAL_RESULT_(SHOAL_CLAUSE_MAXIMUM, x, __typeof__(x))
+#define SHOAL_CLAUSE_sum(...) SHOAL_JOIN(SHOAL_SUM_, SHOAL_COUNT(__VA_ARGS__))(__VA_ARGS__)
+#define SHOAL_SUM_1(x) SHOAL_RESULT_(SHOAL_CLAUSE_SUM, x, SHOAL_WIDE_(x))
+#define SHOAL_SUM_2(h, n) SHOAL_ITEM_(h, \
+    (SHOAL_NEED_REAL_(h, h[0]) SHOAL_ASSERT(!SHOAL_IS_CONST_(h[0]), #h " is const, so it cannot take a result"); \
+     SHOAL_DESCRIBE_(h, SHOAL_CLAUSE_SUM, SHOAL_TYPE_OF(h[0]), NULL, h, 1, (SHOAL_VALUE(n)), (sizeof h[0]))), \
+    (typedef SHOAL_WIDE_(h[0]) shoal_row_##h; \
+     shoal_row_##h *const h = SHOAL_CAST(shoal_row_##h *, shoal_item_##h.view); (void)h;), (), (), ())
+#define SHOAL_CLAUSE_minimum(...) SHOAL_EXTREME_(SHOAL_CLAUSE_MINIMUM, SHOAL_FIRST(__VA_ARGS__, 0), __VA_ARGS__)
+#define SHOAL_CLAUSE_maximum(...) SHOAL_EXTREME_(SHOAL_CLAUSE_MAXIMUM, SHOAL_FIRST(__VA_ARGS__, 0), __VA_ARGS__)
+#define SHOAL_EXTREME_(kind, x, ...) \
+    SHOAL_RESULT_(kind, x, __typeof__(x)) SHOAL_EACH_AGAIN_ SHOAL_NOTHING()(SHOAL_FOLLOWER_, __VA_ARGS__)
+#define SHOAL_FOLLOWER_(x) SHOAL_RESULT_(SHOAL_CLAUSE_FOLLOWER, x, __typeof__(x))
 #define SHOAL_RESULT_(kind, x, T) SHOAL_ITEM_(x, \
     (SHOAL_NEED_REAL_(x, x) SHOAL_ASSERT(!SHOAL_IS_CONST_(x), #x " is const, so it cannot take a result"); \
      typedef T shoal_wide_##x; shoal_wide_##x shoal_running_##x = x; \
@@ -216,6 +270,19 @@ extern "C++" {
 #define SHOAL_FOUND_(v) SHOAL_ITEM_(v, \
     (SHOAL_ASSERT((int)SHOAL_TYPE_OF(v) == (int)SHOAL_INT64 && !SHOAL_IS_CONST_(v), "first(" #v ") needs an int64_t"); \
      SHOAL_DESCRIBE_ONE_(v, SHOAL_CLAUSE_FIRST, SHOAL_INT64, NULL, &v)), (), (), (), ())
+
+#define SHOAL_CLAUSE_collect(list, capacity, count) SHOAL_ITEM_(list, \
+    (SHOAL_NEED_REAL_(list, list[0]) SHOAL_ASSERT(!SHOAL_IS_CONST_(list[0]), #list " is const, so it cannot be filled"); \
+     SHOAL_DESCRIBE_(list, SHOAL_CLAUSE_COLLECT, SHOAL_TYPE_OF(list[0]), "shoal_emitted_" #list, list, 1, \
+                     (SHOAL_VALUE(capacity)), (sizeof list[0]))), \
+    (__typeof__(list[0]) shoal_emitted_##list = 0; (void)shoal_emitted_##list;), (), (), ()) SHOAL_ITEM_(count, \
+    (SHOAL_ASSERT((int)SHOAL_TYPE_OF(count) > (int)SHOAL_BOOL && (int)SHOAL_TYPE_OF(count) < (int)SHOAL_FLOAT32 && \
+                  !SHOAL_IS_CONST_(count), "collect's " #count " must be an integer variable"); \
+     SHOAL_DESCRIBE_ONE_(count, SHOAL_CLAUSE_COUNT, SHOAL_TYPE_OF(count), NULL, &count)), (), (), (), ())
+
+#define SHOAL_CLAUSE_progress(function, context) SHOAL_ITEM_(shoal_progress, \
+    (const shoal_progress shoal_watcher = {function, context}; \
+     SHOAL_DESCRIBE_ONE_(shoal_progress, SHOAL_CLAUSE_PROGRESS, SHOAL_NO_TYPE, NULL, &shoal_watcher)), (), (), (), ())
 
 #define SHOAL_CLAUSE_uses(...) SHOAL_EACH_NAME_(SHOAL_USE_, __VA_ARGS__)
 #define SHOAL_USE_(name) SHOAL_ITEM_(uses_##name, \

@@ -9,14 +9,14 @@ typedef unsigned long long u64;
 #define UNROLL
 
 #define UNPACK(type, name) type name = *(type *)*++arguments;
-#define KERNEL                                                \
-    static void run_group(i64 own_group PARAMETERS(DECLARE)); \
-    void entry(void *const *arguments, i64 offset) {          \
-        const i64 first_group = *(const i64 *)*arguments;     \
-        PARAMETERS(UNPACK)                                    \
-        run_group(first_group + offset PARAMETERS(PASS));     \
-    }                                                         \
-    static __attribute__((noinline)) void run_group(i64 own_group PARAMETERS(DECLARE))
+#define KERNEL                                                                 \
+    static void run_group(i64 first_group, i64 own_group PARAMETERS(DECLARE)); \
+    void entry(void *const *arguments, i64 offset) {                           \
+        const i64 first_group = *(const i64 *)*arguments;                      \
+        PARAMETERS(UNPACK)                                                     \
+        run_group(first_group, first_group + offset PARAMETERS(PASS));         \
+    }                                                                          \
+    static __attribute__((noinline)) void run_group(i64 first_group, i64 own_group PARAMETERS(DECLARE))
 
 #define group_index() own_group
 #define MATH1(name, x) __builtin_choose_expr(sizeof(x) == 4, __builtin_##name##f(x), __builtin_##name(x))

@@ -4,62 +4,46 @@
 
 #include "loop/rules.h"
 
-/* Copying a longer body several times costs more compiling than it can repay. */
-enum { LIGHT_TOKENS = 600 };
-
 bool body_can_flatten(const body *body, const shoal_clause *clause, int at) {
     const int missing = clause->rank - unit_subscripts(&body->unit, at);
     return clause->rank == 1 || missing <= 0 ||
            (missing == 1 && !unit_is_addressed(&body->unit, at) && !body->unit.tokens[at].is_unevaluated);
 }
 
-/* `while (0)` ends a macro's block, and is no loop. */
-static bool holds_loop(const unit *unit) {
-    for (const statement *own = unit->statements; own < unit->statements + unit->statement_count; own++)
-        if (own->kind == STATEMENT_LOOP &&
-            !(token_is(&unit->tokens[own->first], "do") && token_is(&unit->tokens[own->end - 3], "0")))
-            return true;
+bool body_may_overrun(const body *body, const job *job) {
+    for (int k = 0; k < job->clause_count; k++)
+        for (int axis = 0; axis < 3; axis++)
+            for (unsigned ranges = body->uses[k].bare_ranges[axis]; ranges; ranges &= ranges - 1) {
+                const shoal_clause *range = job->ranges[__builtin_ctz(ranges)];
+                if (range->shape[0] < 0 || range->shape[1] > job->clauses[k]->shape[axis]) return true;
+            }
     return false;
 }
 
-static void study_subscripts(body *body, const job *job) {
-    const unit *unit = &body->unit;
-    int bare = 0, others = 0;
-    for (int at = unit->block; at < unit->token_count; at++) {
-        const int index = unit->tokens[at].symbol;
-        if (index == NONE || index >= job->clause_count || !is_memory(job->clauses[index])) continue;
-        if (!body_can_flatten(body, job->clauses[index], at)) body->needs_type |= (uint64_t)1 << index;
-        for (int open = at + 1; token_is(&unit->tokens[open], "["); open = unit->tokens[open].match + 1)
-            for (int k = open + 1, close = unit->tokens[open].match; k < close; k++) {
-                const int used = unit->tokens[k].symbol;
-                if (used == NONE || used >= job->clause_count ||
-                    job->clauses[used] != job->ranges[job->range_count - 1])
-                    continue;
-                const token *after = &unit->tokens[k + 1];
-                const bool is_bare =
-                    token_is(&unit->tokens[k - 1], "[") && token_is(after, "]") && !token_is(after + 1, "[");
-                ++*(is_bare ? &bare : &others);
-            }
-    }
-    body->is_elementwise = bare && !others;
+static const char *name_in_body(const shoal_clause *clause) {
+    if (is_list(clause)) return clause->text;
+    return clause->kind <= SHOAL_CLAUSE_FIRST || is_follower(clause) || clause->kind == SHOAL_CLAUSE_COUNT
+               ? clause->name
+               : "";
 }
 
 static int read_body(body *body, const shoal_site *site, const job *job) {
     text shared = {0};
     const char *names[LOOP_CLAUSES];
     for (int k = 0; k < job->clause_count; k++) {
-        names[k] =
-            is_named(job->clauses[k]) || job->clauses[k]->kind == SHOAL_CLAUSE_FIRST ? job->clauses[k]->name : "";
+        names[k] = name_in_body(job->clauses[k]);
         if (job->clauses[k]->kind == SHOAL_CLAUSE_USES) text_print(&shared, "%s\n", job->clauses[k]->text);
     }
+    for (int k = 0; k < job->clause_count; k++)
+        if (is_struct(job->clauses[k]))
+            text_print(&shared, "; typedef %s " LISTED_TYPE "%d;", job->clauses[k]->text, k);
     const int status = shared.failed ? fail_host_memory()
                                      : unit_read(&body->unit, text_string(&shared), site->body, names,
                                                  job->clause_count, site->is_cplusplus);
     text_free(&shared);
     TRY(status);
     TRY(rules_check(&body->unit, job));
-    body->is_light = body->unit.token_count - body->unit.block < LIGHT_TOKENS && !holds_loop(&body->unit);
-    study_subscripts(body, job);
+    body_study(body, job);
     return 0;
 }
 
@@ -79,5 +63,13 @@ int body_find(shoal_site *site, const job *job, body **found) {
         TRY(status);
     }
     *found = known;
+
+    /* Inner loops that have grown make earlier timings useless. */
+    history *history = &(*found)->history;
+    if (job->magnitude > history->magnitude + 1 && !(*found)->is_light) {
+        history->magnitude = job->magnitude;
+        history->kernel_seconds = 0;
+        for (int k = 0; k < VENUES; k++) history->seconds[k] = 0;
+    }
     return 0;
 }

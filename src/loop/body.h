@@ -2,19 +2,45 @@
 #ifndef LOOP_BODY_H
 #define LOOP_BODY_H
 
-#include "dialect/unit.h"
+#include "dialect/effects.h"
 #include "loop/job.h"
+
+/* How the body uses one clause. */
+typedef struct usage {
+    bool needs_type; /* its rows are used as C arrays, so their length is compiled in */
+
+    /* Every first subscript is the outer index plus a constant from `low` to `high`, so a slice of the outer range
+       needs only a window of it. */
+    bool has_window;
+    int low, high;
+
+    bool is_overwritten;    /* each iteration assigns the element at its own indices, and never reads it */
+    uint8_t bare_ranges[3]; /* for each axis, a bit for each range whose bare index subscripts it */
+    bool latest_wins;       /* an extreme that is replaced on a tie */
+    int emits;              /* the most that an iteration appends to a list, or -1 if a loop makes that unknown */
+} usage;
+
+/* Where a loop can run, for the purpose of timing it. */
+typedef enum venue { ON_SERIAL, ON_CPU, ON_GPU, VENUES } venue;
+
+/* Timings of earlier runs. Threads may overwrite each other's, which costs only a worse guess. */
+typedef struct history {
+    atomic_int magnitude;           /* of the largest job that they hold for */
+    _Atomic double seconds[VENUES]; /* an iteration, transfers included; 0 if unknown */
+    _Atomic double kernel_seconds;  /* an iteration, on the GPU alone */
+    _Atomic double regret;          /* the time that a GPU would have saved so far */
+} history;
 
 typedef struct body {
     unit unit; /* its k-th symbol is the k-th clause */
-
+    usage uses[LOOP_CLAUSES];
+    unsigned effects;
     bool is_light;       /* it is short and holds no loop, so several iterations a thread pay */
     bool is_elementwise; /* the innermost index is in subscripts only as a last [i], so accesses can merge */
-    uint64_t
-        needs_type; /* a bit for each clause whose rows are used as C arrays, so that their length is compiled in */
 
     atomic_uint refused; /* a bit for each dialect that could not compile it */
     atomic_bool has_warned;
+    history history;
 } body;
 
 /* Finds the site's body. The first time, it checks the rules that hold on every device. */
@@ -22,5 +48,14 @@ int body_find(shoal_site *site, const job *job, body **found);
 
 /* Whether a use of listed memory is an element, or a row that is used as a pointer to its elements. */
 bool body_can_flatten(const body *body, const shoal_clause *clause, int at);
+
+/* Whether a range runs past an axis that its bare index subscripts. */
+bool body_may_overrun(const body *body, const job *job);
+
+/* Fills in the body's uses. */
+void body_study(body *body, const job *job);
+
+/* The unit declares this name, with the clause's number, for the type of each struct clause. */
+#define LISTED_TYPE "shoal_listed_"
 
 #endif

@@ -1,146 +1,181 @@
 #include "loop/generate.h"
 
 #include <stdio.h>
+#include <string.h>
 
-#include "dialect/translate.h"
-#include "loop/rules.h"
+#include "loop/results.h"
 
 EMBEDDED(loop_plan);
 EMBEDDED(group);
 EMBEDDED(loop);
+EMBEDDED(loop_outputs);
 EMBEDDED(loop_gpu);
 EMBEDDED(loop_cpu);
 
-typedef struct request {
-    const job *job;
-    const form *form;
-} request;
+static bool leads(const job *job, int k) { return is_extreme(job->clauses[k]) && is_follower(job->clauses[k + 1]); }
 
-shoal_type result_type(const shoal_clause *clause) {
-    if (clause->kind != SHOAL_CLAUSE_SUM) return clause->type;
-    return types[clause->type].kind == KIND_REAL ? SHOAL_FLOAT64
-           : types[clause->type].size == 8       ? SHOAL_UINT64
-                                                 : SHOAL_UINT32;
+int report_slot(const job *job, int clause) {
+    int slot = clause < job->clause_count && leads(job, clause);
+    for (int k = 0; k < clause; k++) slot += is_number(job->clauses[k]) + leads(job, k);
+    return slot;
 }
 
-/* As the body sees it; parameters have the dialect's own types. */
-static const char *spell(shoal_type type) {
-    return type == SHOAL_BOOL ? "c_bool" : type == SHOAL_INT8 ? "c_int8" : types[type].spelling;
+static token listed_type(int clause, char *room, size_t size) {
+    return (token){.start = room, .length = snprintf(room, size, LISTED_TYPE "%d", clause)};
 }
 
-/* p[r][c] becomes p[r * extent + c], and p[r] becomes (p + r * extent). */
-static int write_flattened(translator *t, const shoal_clause *clause, int at) {
-    const token *tokens = t->unit->tokens;
-    const bool is_row = unit_subscripts(t->unit, at) < clause->rank;
-    const int index = tokens[at].symbol;
-    text_add(t->out, "(");
-    translate_name(t->out, &tokens[at++]);
-    text_print(t->out, "%s%.*s", is_row ? "+ " : "[", clause->rank - 1, "((");
-    for (int k = 0; k < clause->rank; k++) {
-        if (k) text_print(t->out, ") * EXTENT(extent%d_%d, %d) + ", index, k, k == clause->rank - 1);
-        if (is_row && k == clause->rank - 1) break;
-        text_add(t->out, "(i64)(");
-        translate_range(t, at + 1, tokens[at].match);
-        text_add(t->out, ")");
-        at = tokens[at].match + 1;
-    }
-    text_add(t->out, is_row ? "0) " : "]) ");
-    return at;
+void write_element_type(text *out, const job *job, int clause) {
+    const shoal_type type = device_type(job->clauses[clause]);
+    char room[32];
+    const token name = listed_type(clause, room, sizeof room);
+    if (type)
+        text_print(out, "%s ", type == SHOAL_BOOL ? "c_bool" : type == SHOAL_INT8 ? "c_int8" : types[type].spelling);
+    else
+        translate_name(out, &name);
 }
 
-static int write_given(translator *t, int at) {
-    const request *request = t->context;
-    const token *name = &t->unit->tokens[at];
-    const shoal_clause *clause = request->job->clauses[name->symbol];
-    if (is_memory(clause) && clause->rank > 1) {
-        if (body_can_flatten(request->form->body, clause, at)) return write_flattened(t, clause, at);
-        text_print(t->out, "((PLAIN(%s%s) (*)", is_written(clause) ? "" : "const ", spell(clause->type));
-        for (int k = 1; k < clause->rank; k++) text_print(t->out, "[%lld]", (long long)clause->shape[k]);
-        text_add(t->out, ")");
-        translate_name(t->out, name);
-        text_add(t->out, ") ");
-        return at + 1;
-    }
-    translate_name(t->out, name);
-    int first, end;
-    if (clause->kind != SHOAL_CLAUSE_SUM || !type_is_integer(clause->type) || !token_is_any(name + 1, "+= -=") ||
-        !rules_find_part(t->unit, at, &first, &end))
-        return at + 1;
-    text_print(t->out, "%c= WHOLE((", *name[1].start);
-    translate_range(t, at + 2, end);
-    text_add(t->out, ")) ");
-    return end;
-}
-
-static void write_lists(const job *job, text *out) {
+/* Parameters have the dialect's own types. A struct travels as bytes, since OpenCL restricts its members. */
+static void write_operands(const job *job, const form *form, text *out) {
+    for (int k = 0; k < job->clause_count; k++)
+        if (is_struct(job->clauses[k]))
+            text_print(out, "typedef struct { u8 bytes[%zu]; } bytes_of%d;\n", element_size(job->clauses[k]), k);
     text_add(out, "#define OPERANDS(X)");
     for (int k = 0; k < job->clause_count; k++) {
         const shoal_clause *clause = job->clauses[k];
-        if (clause->kind == SHOAL_CLAUSE_VAL || is_result(clause))
-            text_print(out, " X(%s, given%d)", types[result_type(clause)].spelling, k);
-        if (!is_memory(clause)) continue;
-        text_print(out, " X(GLOBAL %s%s *%s ALIGNED_PARAMETER, given%d)", is_written(clause) ? "" : "const ",
-                   types[clause->type].spelling, job->has_twins ? "" : "RESTRICT", k);
-        for (int axis = 1; axis < clause->rank; axis++) text_print(out, " X(i64, extent%d_%d)", k, axis);
+        const char *type = clause->type ? types[device_type(clause)].spelling : "u8";
+        if (is_memory(clause)) {
+            text_print(out, " X(GLOBAL %s%s *%s ALIGNED_PARAMETER, given%d)", is_written(clause) ? "" : "const ", type,
+                       job->has_twins ? "" : "RESTRICT", k);
+            for (int axis = 0; axis < clause->rank; axis++) text_print(out, " X(i64, extent%d_%d)", k, axis);
+            if (form->has_windows) text_print(out, " X(i64, origin%d)", k);
+        } else if (is_bins(clause)) {
+            text_print(out, " X(GLOBAL %s *RESTRICT, given%d) X(i64, extent%d_0) X(i64, place%d)", type, k, k, k);
+        } else if (is_list(clause)) {
+            text_print(out, " X(GLOBAL u64 *, given%d) X(i64, capacity%d)", k, k);
+        } else if (is_struct(clause)) {
+            text_print(out, " X(bytes_of%d, given%d)", k, k);
+        } else if (clause->kind == SHOAL_CLAUSE_VAL || is_number(clause)) {
+            text_print(out, " X(%s, given%d)", type, k);
+        }
     }
-    text_add(out, "\n#define RESULTS(X)");
-    for (int k = 0, slot = 0; k < job->clause_count; k++) {
-        const shoal_clause *clause = job->clauses[k];
-        const char *combine = clause->kind == SHOAL_CLAUSE_SUM       ? "SUM"
-                              : clause->kind == SHOAL_CLAUSE_MINIMUM ? "MINIMUM"
-                                                                     : "MAXIMUM";
-        if (is_result(clause))
-            text_print(out, " X(%s, given%d, %s, %d)", types[result_type(clause)].spelling, k, combine, slot++);
+}
+
+static void write_results(const job *job, text *out) {
+    static const char *const lists[] = {"TOTALS", "LEADERS", "FOLLOWERS", "INTEGER_BINS"};
+    for (int list = 0; list < COUNT_OF(lists); list++) {
+        text_print(out, "\n#define %s(X)", lists[list]);
+        for (int k = 0, leader = 0; k < job->clause_count; k++) {
+            const shoal_clause *clause = job->clauses[k];
+            const char *type = types[device_type(clause)].spelling;
+            const char *combine = clause->kind == SHOAL_CLAUSE_SUM       ? "SUM"
+                                  : clause->kind == SHOAL_CLAUSE_MINIMUM ? "MINIMUM"
+                                                                         : "MAXIMUM";
+            const bool travels = leads(job, k) || is_follower(clause);
+            if (leads(job, k)) leader = k;
+            if (list == 0 ? is_number(clause) && !travels : list == 1 && leads(job, k))
+                text_print(out, " X(%s, given%d, %s, %d)", type, k, combine, report_slot(job, k));
+            if (list == 2 && travels)
+                text_print(out, " X(%s, given%d, given%d, %d)", type, k, leader, report_slot(job, k));
+            if (list == 3 && is_bins(clause) && type_is_integer(clause->type)) text_print(out, " X(%s, %d)", type, k);
+        }
     }
     text_add(out, "\n");
 }
 
-/* The innermost `for` tells `break` from `continue`, as in the serial copy. */
-static void write_iteration(translator *t, const job *job) {
+static bool holds_pointer(const unit *unit, const declarator *own) {
+    if (own->is_pointer) return true;
+    if (own->specifiers.type_symbol != NONE)
+        return holds_pointer(unit, &unit->declarators[unit->symbols[own->specifiers.type_symbol].declarator]);
+    for (const declarator *member = unit->declarators; own->specifiers.record != NONE && member < own; member++)
+        if (member->place == IN_RECORD && member->owner == own->specifiers.record && holds_pointer(unit, member))
+            return true;
+    return false;
+}
+
+static void check_struct(translator *t, const job *job, int k) {
+    const shoal_clause *clause = job->clauses[k];
+    char room[32];
+    const token name = listed_type(k, room, sizeof room);
+    for (const symbol *own = t->unit->symbols; own < t->unit->symbols + t->unit->symbol_count; own++)
+        if (tokens_equal(&own->name, &name) && holds_pointer(t->unit, &t->unit->declarators[own->declarator]) &&
+            !device_is_host(t->device))
+            translate_refuse(t, "`%s` holds a pointer, which means nothing on a GPU: use an index into a listed array",
+                             clause->name);
+    text_add(t->out, "STATIC_ASSERT(sizeof(");
+    write_element_type(t->out, job, k);
+    text_print(t->out, ") == %zu, \"the type of `%s` has another size on this device than on the host\");\n",
+               element_size(clause), clause->name);
+}
+
+/* Declares a clause's name as the body knows it. */
+static void write_declaration(translator *t, const job *job, const form *form, int k, int *range) {
+    const shoal_clause *clause = job->clauses[k];
     text *out = t->out;
-    text_add(out, "INLINE int iterate(const i64 *index, results *running, int lane OPERANDS(DECLARE)) {\n");
+    text type = {0};
+    text_add(&type, is_written(clause) || is_number(clause) ? "" : "const ");
+    write_element_type(&type, job, k);
+    if (is_struct(clause)) check_struct(t, job, k);
+    if (is_struct(clause) && !is_memory(clause))
+        text_print(out, "union { bytes_of%d bytes; %s value; } both%d = {given%d};\n", k,
+                   text_string(&type) + strlen("const"), k, k);
+    text_print(out, is_memory(clause) ? "PLAIN(%s) *const " : "%s", text_string(&type));
+    translate_name(out, &t->unit->symbols[k].name);
+    if (is_memory(clause)) {
+        text_print(out, "= TO_PLAIN(%s, ALIGNED(given%d))", text_string(&type), k);
+        text_print(out, form->has_windows ? " - (origin%d & -(i64)WIDTH);\n" : ";\n", k);
+    } else if (clause->kind == SHOAL_CLAUSE_RANGE) {
+        text_print(out, "= index[%d];\n", (*range)++);
+    } else {
+        text_print(out,
+                   is_number(clause)   ? "= running->given%d[lane];\n"
+                   : is_struct(clause) ? "= both%d.value;\n"
+                                       : "= given%d;\n",
+                   k);
+    }
+    out->failed |= type.failed;
+    text_free(&type);
+}
+
+/* The innermost `for` tells `break` from `continue`, as in the serial copy. */
+static void write_iteration(translator *t, const job *job, const form *form) {
+    text *out = t->out;
+    text_add(out,
+             "INLINE int iterate(const i64 *index, results *running, int lane CONTEXT(DECLARE)) {\nBEGIN_ITERATION\n");
     for (int k = 0, range = 0; k < job->clause_count; k++) {
         const shoal_clause *clause = job->clauses[k];
-        if (!is_named(clause)) continue;
-        const char *constant = is_written(clause) || is_result(clause) ? "" : "const ",
-                   *type = spell(result_type(clause));
-        if (type_is_double(result_type(clause))) translate_need_doubles(t);
-        text_print(out, is_memory(clause) ? "PLAIN(%s%s) *const " : "%s%s ", constant, type);
-        translate_name(out, &t->unit->symbols[k].name);
-        if (is_memory(clause))
-            text_print(out, "= TO_PLAIN(%s%s, ALIGNED(given%d));\n", constant, type, k);
-        else if (clause->kind == SHOAL_CLAUSE_RANGE)
-            text_print(out, "= index[%d];\n", range++);
-        else
-            text_print(out, is_result(clause) ? "= running->given%d[lane];\n" : "= given%d;\n", k);
+        if (clause->kind <= SHOAL_CLAUSE_VAL || is_number(clause)) write_declaration(t, job, form, k, &range);
     }
-    text_add(out, "int broke;\nfor (broke = 1; broke; broke = 0) ");
+    text_add(out, "for (broke = 1; broke; broke = 0) ");
     translate_range(t, t->unit->block, t->unit->token_count - 1);
     for (int k = 0; k < job->clause_count; k++) {
-        if (!is_result(job->clauses[k])) continue;
+        if (!is_number(job->clauses[k])) continue;
         text_print(out, "running->given%d[lane] = ", k);
         translate_name(out, &t->unit->symbols[k].name);
         text_add(out, ";\n");
     }
-    text_add(out, "return broke;\n}\n");
+    text_add(out, "END_ITERATION\n}\n");
 }
 
 static int write_kernel(const device *device, const void *context, text *out) {
     const request *request = context;
     const job *job = request->job;
     const form *form = request->form;
+    for (int k = 0; k < job->clause_count && !device->has_doubles; k++)
+        if (type_is_double(device_type(job->clauses[k]))) return fail_without_doubles(device, "this loop, or its sum,");
     prelude_write(device, out);
-    text_print(out, "#define GROUP %d\n#define WIDTH %d\n#define PIECES %d\n#define LANES %d\n#define IS_ONE_TEAM %d\n",
-               form->group, form->width, form->pieces, form->lanes, form->is_one_team);
-    text_print(out, "#define RANGES %d\n#define RESULT_COUNT %d\n#define IS_SEARCH %d\n", job->range_count,
-               job->result_count, job->first_count > 0);
-    text_print(out, "#define position %s\n", form->is_narrow ? "i32" : "i64");
-    text_print(out, "#define DEPTH %d\n", form->depth);
-    write_lists(job, out);
-    text_print(out, "%s%s", loop_plan_code, loop_code);
-    translator t = {&form->body->unit, device, out, write_given, request, 0};
+    text_print(out, "#define GROUP %d\n#define WIDTH %d\n#define PIECES %d\n#define DEPTH %d\n#define LANES %d\n",
+               form->group, form->width, form->pieces, form->depth, form->lanes);
+    text_print(out, "#define IS_ONE_TEAM %d\n#define SHARED_WORDS %d\n#define position %s\n", form->is_one_team,
+               form->shared_words, form->is_narrow ? "i32" : "i64");
+    text_print(out, "#define RANGES %d\n#define SLOTS %d\n#define IS_SEARCH %d\n", job->range_count,
+               report_slot(job, job->clause_count), job->first_count > 0);
+    write_operands(job, form, out);
+    write_results(job, out);
+    text_print(out, "%s%s%s", loop_plan_code, loop_code, loop_outputs_code);
+    translator t = {
+        .unit = &form->body->unit, .device = device, .out = out, .write_given = rewrite_given, .context = request};
     translate_file_scope(&t);
-    write_iteration(&t, job);
+    write_iteration(&t, job, form);
     if (device_is_host(device))
         text_add(out, loop_cpu_code);
     else
@@ -156,7 +191,7 @@ int loop_kernel(device *device, const job *job, const form *form, kernel **found
     key.form = *form;
     size_t count = 0;
     for (int k = 0; k < job->clause_count; k++)
-        for (int axis = 1; form->body->needs_type >> k & 1 && axis < job->clauses[k]->rank; axis++)
+        for (int axis = 1; form->body->uses[k].needs_type && axis < job->clauses[k]->rank; axis++)
             key.extents[count++] = job->clauses[k]->shape[axis];
     const int status = kernel_find(device, &key, sizeof *form + count * sizeof *key.extents, write_kernel,
                                    &(request){job, form}, found);

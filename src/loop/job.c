@@ -1,5 +1,7 @@
 #include "loop/job.h"
 
+#include "base/integer.h"
+
 static int read_integer(const shoal_clause *clause, int k, const char *role, int64_t *value) {
     const shoal_value given = clause->extents[k];
     if (given.kind != SHOAL_VALUE_ARRAY && value_store(given, SHOAL_INT64, value)) return 0;
@@ -34,7 +36,7 @@ static int count_iterations(job *job) {
 }
 
 static int read_memory(shoal_clause *memory, size_t *bytes) {
-    int64_t size = types[memory->type].size;
+    int64_t size = (int64_t)element_size(memory);
     for (int k = memory->rank - 1; k >= 0; k--) {
         TRY(read_integer(memory, k, "an extent of", &memory->shape[k]));
         if (memory->shape[k] < 0)
@@ -95,36 +97,62 @@ static int check_overlaps(job *job) {
     return 0;
 }
 
-int job_read(job *job, shoal_clause *const *clauses) {
-    job->clauses = clauses;
-    job->range_count = job->first_count = job->result_count = 0;
-    job->device_name = NULL;
-    job->array = NULL;
-    job->has_twins = false;
-    for (job->clause_count = 0; clauses[job->clause_count]; job->clause_count++) {
+static int bit_length(int64_t value) { return value ? log2_down((value < 0 ? ~value : value) | 1) + 1 : 0; }
+
+static int read_clause(job *job, shoal_clause *clause, size_t *bytes) {
+    *bytes = is_number(clause) ? element_size(clause) : 0;
+    if (clause->kind == SHOAL_CLAUSE_RANGE) return read_range(job, clause);
+    if (is_array(clause))
+        TRY(read_array(job, clause, bytes));
+    else if (clause->rank)
+        TRY(read_memory(clause, bytes));
+    if (*bytes) job->magnitude += bit_length((int64_t)*bytes);
+    if (clause->kind == SHOAL_CLAUSE_VAL && type_is_integer(clause->type))
+        job->magnitude += bit_length(value_load(clause->type, clause->data).as.integer);
+    if (clause->kind == SHOAL_CLAUSE_ON) job->device_name = clause->text;
+    if (clause->kind == SHOAL_CLAUSE_PROGRESS && ((const shoal_progress *)clause->data)->function)
+        job->progress = clause->data;
+    job->first_count += clause->kind == SHOAL_CLAUSE_FIRST;
+    job->has_numbers |= is_number(clause);
+    job->has_bins |= is_bins(clause);
+    job->has_lists |= is_list(clause);
+    return 0;
+}
+
+int job_read(job *job, const shoal_site *site, shoal_clause *const *clauses) {
+    *job = (struct job){.site = site, .clauses = clauses};
+    for (shoal_clause *const *clause = clauses; *clause; clause++) /* first, since the team must hear of any failure */
+        if ((*clause)->kind == SHOAL_CLAUSE_ACROSS) job->team = (*clause)->data;
+    for (; clauses[job->clause_count]; job->clause_count++) {
         if (job->clause_count == LOOP_CLAUSES)
             return fail(SHOAL_ERROR_LIMIT, "a loop lists %d names at most", LOOP_CLAUSES);
-        shoal_clause *clause = clauses[job->clause_count];
-        size_t *bytes = &job->bytes[job->clause_count];
-        *bytes = is_result(clause) ? (size_t)types[clause->type].size : 0;
-        if (clause->kind == SHOAL_CLAUSE_RANGE) TRY(read_range(job, clause));
-        if (is_memory(clause)) TRY(is_array(clause) ? read_array(job, clause, bytes) : read_memory(clause, bytes));
-        if (clause->kind == SHOAL_CLAUSE_ON) job->device_name = clause->text;
-        job->first_count += clause->kind == SHOAL_CLAUSE_FIRST;
-        job->result_count += is_result(clause);
+        TRY(read_clause(job, clauses[job->clause_count], &job->bytes[job->clause_count]));
     }
     TRY(count_iterations(job));
     return check_overlaps(job);
 }
 
-void job_report_first(const job *job, int64_t iteration) {
-    for (int k = job->clause_count - 1, range = job->range_count; k >= 0; k--) {
-        if (job->clauses[k]->kind != SHOAL_CLAUSE_FIRST) continue;
-        const shoal_clause *own = job->ranges[--range];
-        const int64_t length = range_length(own);
-        const bool is_found = iteration >= 0 && length;
-        value_store(shoal_value_signed(is_found ? own->shape[0] + iteration % length : own->shape[1]), SHOAL_INT64,
-                    (void *)job->clauses[k]->data);
-        if (is_found) iteration /= length;
+void job_narrow(job *job, int range, int64_t low, int64_t high) {
+    job->ranges[range]->shape[0] = low;
+    job->ranges[range]->shape[1] = high;
+    count_iterations(job);
+}
+
+void job_locate(const job *job, int64_t iteration, int64_t *indices) {
+    for (int k = job->range_count - 1; k >= 0; k--) {
+        const int64_t length = larger(range_length(job->ranges[k]), 1);
+        indices[k] = job->ranges[k]->shape[0] + iteration % length;
+        iteration /= length;
     }
+}
+
+void job_duplicate(const job *original, job_copy *copy) {
+    copy->job = *original;
+    copy->job.clauses = copy->pointers;
+    for (int k = 0, range = 0; k < original->clause_count; k++) {
+        copy->clauses[k] = *original->clauses[k];
+        copy->pointers[k] = &copy->clauses[k];
+        if (copy->clauses[k].kind == SHOAL_CLAUSE_RANGE) copy->job.ranges[range++] = &copy->clauses[k];
+    }
+    copy->pointers[original->clause_count] = NULL;
 }

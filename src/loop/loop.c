@@ -1,96 +1,135 @@
-/* shoal_for's way in: chooses the device, passes a refused loop on to the next, and reports the outcome. */
+/* shoal_for's way in. A call has rounds (one, unless processes share a search), and pauses in any round that the
+   caller's serial copy must run. */
+#include "loop/loop.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "loop/parallel.h"
-#include "loop/serial.h"
+#include "loop/choose.h"
+#include "loop/compare.h"
+#include "loop/operands.h"
+#include "loop/place.h"
+#include "loop/rules.h"
+#include "loop/team.h"
 
-enum { STARTING, RAN_SERIALLY };
-
-/* A loop over arrays runs where they are. `*is_automatic` says whether the user left the choice to shoal. */
-static int choose_device(const job *job, device **chosen, bool *is_automatic) {
-    if (!job->array) return device_open(job->device_name, chosen, is_automatic);
-    device *home = array_device(job->array->data);
-    *chosen = home;
-    *is_automatic = device_is_automatic(job->device_name);
-    if (*is_automatic || !job->device_name) return 0;
-    TRY(device_open(job->device_name, chosen, NULL));
-    if (*chosen == home || (device_is_host(*chosen) && device_is_host(home))) return 0;
-    return fail(SHOAL_ERROR_DEVICE,
-                "the loop is to run on %s, but `%s` is on %s: move it with shoal_move, or leave on() out",
-                (*chosen)->name, job->array->name, home->name);
-}
-
-/* Tries each device in turn, down to serial. `cause` gets the first one's reason for passing the loop on. */
-static int run_anywhere(body *body, const job *job, device **chosen, saved_error *cause) {
-    for (; *chosen && !(*chosen)->is_serial; *chosen = device_after(*chosen)) {
-        const unsigned dialect = 1u << (*chosen)->dialect;
-        if (body->refused & dialect) continue;
-        bool has_begun = false;
-        const int status = parallel_run(*chosen, body, job, &has_begun);
-        if (has_begun || (status != SHOAL_ERROR_COMPILE && status != SHOAL_ERROR_MEMORY)) return status;
-        if (status == SHOAL_ERROR_COMPILE) body->refused |= dialect;
-        if (!cause->code) error_save(cause);
-    }
-    return *chosen ? 0 : shoal_error_code();
-}
-
-static int run_automatically(const shoal_site *site, body *body, const job *job, device **chosen) {
-    saved_error before, cause;
-    error_save(&before);
-    cause.code = SHOAL_OK;
-    TRY(run_anywhere(body, job, chosen, &cause));
-    if (cause.code && !atomic_exchange(&body->has_warned, true))
-        fprintf(stderr, "shoal: %s:%d: warning: this loop runs on %s, because %s\n", site->file, site->line,
-                (*chosen)->name, cause.message);
-    error_restore(&before);
-    return 0;
-}
-
-static int start(shoal_loop *loop) {
-    shoal_site *site = loop->site;
+typedef struct call {
     job job;
     body *body;
-    device *chosen;
-    bool is_automatic, has_begun;
-    TRY(job_read(&job, loop->clauses));
-    TRY(body_find(site, &job, &body));
-    TRY(choose_device(&job, &chosen, &is_automatic));
-    log_line("%s:%d: %lld iterations for %s, %s", site->file, site->line, (long long)job.iterations, chosen->name,
-             job.array      ? "where its arrays are"
-             : is_automatic ? "the best device present"
-                            : "as named");
-    if (!job.iterations)
-        job_report_first(&job, -1);
-    else if (!chosen->is_serial)
-        TRY(is_automatic ? run_automatically(site, body, &job, &chosen) : parallel_run(chosen, body, &job, &has_begun));
-    device_note_job(chosen);
-    if (!job.iterations || !chosen->is_serial) return 0;
-    TRY(serial_begin(loop, &job, chosen));
-    loop->stage = RAN_SERIALLY;
+    views views;
+    rounds rounds;
+    placement placement;
+    bool always_checks;
+
+    /* While the serial copy runs. */
+    bool is_paused;
+    operands operands;
+    shadow *shadow;
+    double start;
+} call;
+
+static bool checks_everything(void) {
+    static atomic_int known;
+    return system_switch("SHOAL_CHECK", &known);
+}
+
+static int prepare(call *call, shoal_site *site, shoal_clause *const *clauses) {
+    call->body = NULL;
+    call->shadow = NULL;
+    call->views.owned = 0;
+    call->is_paused = false;
+    call->rounds = (rounds){0};
+    TRY(job_read(&call->job, site, clauses));
+    TRY(body_find(site, &call->job, &call->body));
+    TRY(views_open(&call->views, &call->job));
+    if (call->job.team) team_start(&call->rounds, &call->job);
     return 0;
 }
 
-static bool has_null_array(const shoal_loop *loop) {
-    for (shoal_clause *const *clause = loop->clauses; *clause; clause++)
-        if (is_array(*clause) && !(*clause)->data) return true;
+static int pause_for_serial_copy(call *call) {
+    const job *job = &call->job;
+    device *serial = device_of_host(true);
+    if (!serial) return device_open("serial", &serial, NULL);
+    const int status = operands_send(&call->operands, job, call->body, serial, 0, false);
+    if (status) operands_release(&call->operands, job);
+    TRY(status);
+    for (int k = 0; k < job->clause_count; k++)
+        if (is_memory(job->clauses[k])) job->clauses[k]->view = call->operands.handles[k];
+    call->is_paused = true;
+    call->start = system_time();
+    return 0;
+}
+
+static int resume(call *call, bool broke) {
+    job *job = &call->job;
+    const double seconds = system_time() - call->start;
+    call->is_paused = false;
+    log_line("serial: ran a loop in %.3f ms", 1e3 * seconds);
+    if (call->placement.is_timed) choose_remember(call->body, job, ON_SERIAL, seconds);
+    job->is_found = broke;
+    for (int k = 0; k < job->range_count; k++) job->found[k] = job->ranges[k]->shape[2];
+    int status = broke && !job->first_count ? fail_break_without_first() : 0;
+    if (!status && call->shadow && !call->placement.needs_serial_copy)
+        status = shadow_compare(call->shadow, job, call->body, call->placement.device->name);
+    if (!status) status = operands_fetch(&call->operands, job, 0);
+    if (!status && job->progress && call->placement.needs_serial_copy)
+        job->progress->function(job->iterations, job->iterations, job->progress->context);
+    operands_release(&call->operands, job);
+    return status;
+}
+
+static int run_round(call *call) {
+    job *job = &call->job;
+    if (job->team) team_share(&call->rounds, job);
+    call->placement.checks = call->always_checks || checks_everything() || body_may_overrun(call->body, job);
+    shadow_free(call->shadow);
+    call->shadow = NULL;
+    if (checks_everything() && call->placement.has_serial_copy && job->iterations) TRY(shadow_make(job, &call->shadow));
+    TRY(place_and_run(&call->placement, call->body, call->shadow ? &call->shadow->copy.job : job, job));
+    return call->shadow || call->placement.needs_serial_copy ? pause_for_serial_copy(call) : 0;
+}
+
+/* Goes on from a round that has ended with `status`, or from the start, until the call pauses or is over. */
+static int proceed(call *call, int status, bool has_run) {
+    for (bool has_more = true;; has_run = true) {
+        if (has_run || status) {
+            has_more = false;
+            if (call->job.team) status = team_combine(&call->rounds, &call->job, call->body, status, &has_more);
+        }
+        if (!has_more) break;
+        status = run_round(call);
+        if (call->is_paused) return 0;
+    }
+    if (!status) status = results_store(&call->job);
+    views_close(&call->views, &call->job);
+    shadow_free(call->shadow);
+    return status;
+}
+
+static bool has_null_array(shoal_clause *const *clauses) {
+    for (; *clauses; clauses++)
+        if (is_array(*clauses) && !(*clauses)->data) return true;
     return false;
 }
 
+/* A NULL array's message is that of the failure that made it, and stays as it is. */
+static int locate_failure(const shoal_site *site, shoal_clause *const *clauses, int status) {
+    if (!status || has_null_array(clauses)) return status;
+    if (status == SHOAL_ERROR_CHECK) return fail(SHOAL_ERROR_CHECK, "%s, %s:%d", shoal_error(), site->file, site->line);
+    return fail(status, "%s:%d: %s", site->file, site->line, shoal_error());
+}
+
 static void report(const shoal_loop *loop, int status) {
-    const shoal_site *site = loop->site;
-    const bool is_earlier_failure = status && has_null_array(loop);
-    if (status && !is_earlier_failure)
-        error_record((shoal_status)status, "%s:%d: %s", site->file, site->line, shoal_error());
+    locate_failure(loop->site, loop->clauses, status);
     for (shoal_clause *const *clause = loop->clauses; *clause; clause++)
         if ((*clause)->kind == SHOAL_CLAUSE_STATUS) {
             *(int *)(*clause)->data = status;
             return;
         }
     if (!status) return;
-    if (is_earlier_failure)
-        error_record((shoal_status)status, "%s:%d: an array is NULL, after: %s", site->file, site->line, shoal_error());
+    if (has_null_array(loop->clauses))
+        error_record((shoal_status)status, "%s:%d: an array is NULL, after: %s", loop->site->file, loop->site->line,
+                     shoal_error());
     fprintf(stderr, "shoal: %s\n", shoal_error());
     abort();
 }
@@ -100,9 +139,26 @@ int shoal_loop_advance(shoal_loop *loop) {
         fprintf(stderr, "shoal: this program was built for a later shoal than " SHOAL_VERSION ": update the library\n");
         abort();
     }
-    const bool has_run = loop->stage == RAN_SERIALLY;
-    const int status = has_run ? serial_end(loop) : start(loop);
-    if (!has_run && loop->stage == RAN_SERIALLY) return 1;
+    call *call = loop->state;
+    int status;
+    if (call) {
+        status = proceed(call, resume(call, loop->broke), true);
+    } else if ((call = loop->state = malloc(sizeof *call))) {
+        call->placement.has_serial_copy = true;
+        call->always_checks = false;
+        status = proceed(call, prepare(call, loop->site, loop->clauses), false);
+    } else {
+        status = fail_host_memory();
+    }
+    if (call && call->is_paused) return 1;
+    free(call);
     report(loop, status);
     return 0;
+}
+
+int loop_run_compiled(shoal_site *site, shoal_clause *const *clauses, int checks_subscripts) {
+    call call;
+    call.placement.has_serial_copy = false;
+    call.always_checks = checks_subscripts;
+    return locate_failure(site, clauses, proceed(&call, prepare(&call, site, clauses), false));
 }

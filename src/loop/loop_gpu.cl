@@ -4,14 +4,39 @@
 #define lower_to atomic_min
 #endif
 
-#define RESULT_FINISH(type, name, combine, slot)            \
+#define TOTAL_FINISH(type, name, combine, slot)             \
     GROUP_COMBINE(type, running.name[0], combine, scratch); \
-    if (thread_index() == 0) RESULT_SLOT(type, slot) = running.name[0];
+    if (thread_index() == 0) SLOT(type, slot) = running.name[0];
+
+#define AGREE_ON(type, value, combine)                       \
+    GROUP_COMBINE(type, value, combine, scratch);            \
+    if (thread_index() == 0) *(LOCAL type *)scratch = value; \
+    group_barrier();                                         \
+    value = *(LOCAL type *)scratch;                          \
+    group_barrier();
+
+/* Of the threads that hold the extreme, the one with the lowest rank reports. */
+#define LEADER_FINISH(type, name, combine, slot)                                                              \
+    type name##_best = running.name[0];                                                                       \
+    AGREE_ON(type, name##_best, combine)                                                                      \
+    const i64 name##_claim = running.name[0] == name##_best ? running.name##_rank[0] : UNCLAIMED;             \
+    i64 name##_lowest = name##_claim;                                                                         \
+    AGREE_ON(i64, name##_lowest, MINIMUM)                                                                     \
+    const int name##_wins = name##_lowest == UNCLAIMED ? thread_index() == 0 : name##_claim == name##_lowest; \
+    if (name##_wins) SLOT(i64, slot - 1) = name##_lowest;
+#define FOLLOWER_FINISH(type, name, leader, slot) \
+    if (leader##_wins) SLOT(type, slot) = running.name[0];
+
+#define BINS_FINISH(type, k)                                                                       \
+    for (int bin = thread_index(); bin < extent##k##_0; bin += GROUP) {                            \
+        LOCAL const u32 *own = words + place##k + bin * (sizeof(type) / 4);                        \
+        const type count = sizeof(type) == 4 ? own[0] : own[0] | (u64)own[sizeof(type) / 8] << 32; \
+        if (count) add_global_##type((GLOBAL u32 *)(given##k + bin), count);                       \
+    }
 
 /* Runs this thread's share of iterations `skip` to `count` from `first`. Returns the offset of one that broke, or -1.
  */
-INLINE int walk_row(i64 *index, i64 first, int skip, int count, int lane, int team,
-                    results *running OPERANDS(DECLARE)) {
+INLINE int walk_row(i64 *index, i64 first, int skip, int count, int lane, int team, results *running CONTEXT(DECLARE)) {
 #pragma unroll 1
     for (int at = lane * WIDTH; at - lane * (WIDTH - 1) < count; at += PIECES * team * WIDTH) {
 #if WIDTH * PIECES > 1
@@ -21,7 +46,7 @@ INLINE int walk_row(i64 *index, i64 first, int skip, int count, int lane, int te
             UNROLL
             for (int k = 0; k < PIECES * WIDTH; k++) {
                 index[RANGES - 1] = start + (k / WIDTH * team * WIDTH + k % WIDTH);
-                iterate(index, running, 0 OPERANDS(PASS));
+                iterate(index, running, 0 CONTEXT(PASS));
             }
             continue;
         }
@@ -29,11 +54,11 @@ INLINE int walk_row(i64 *index, i64 first, int skip, int count, int lane, int te
         for (int k = 0; k < PIECES * WIDTH; k++) {
             const int own = at - lane * (WIDTH - 1) + k * team;
             index[RANGES - 1] = first + own;
-            if (own >= skip && own < count) iterate(index, running, 0 OPERANDS(PASS));
+            if (own >= skip && own < count) iterate(index, running, 0 CONTEXT(PASS));
         }
 #else
         index[RANGES - 1] = first + at;
-        if (iterate(index, running, 0 OPERANDS(PASS))) return at;
+        if (iterate(index, running, 0 CONTEXT(PASS))) return at;
 #endif
     }
     return -1;
@@ -47,8 +72,13 @@ KERNEL {
     const position columns = (position)plan.ranges[RANGES - 1].length.value, top = band * (position)plan.height;
     const position end = RANGES == 1 ? 1 : top + min((position)plan.height, (position)plan.rows - top);
     const int count = (int)min((position)plan.span, columns - left);
-    results running;
-    RESULTS(RESULT_START)
+    const i64 copy = plan.copies ? group_index() % plan.copies * GROUP + thread_index() : 0;
+    START_RESULTS
+#if SHARED_WORDS
+    SHARED u32 words[SHARED_WORDS];
+    for (int k = thread_index(); k < SHARED_WORDS; k += GROUP) words[k] = 0;
+    group_barrier();
+#endif
 
     for (position row = top + (IS_ONE_TEAM ? 0 : thread_index() >> shift); row < end; row += teams) {
         GLOBAL u32 *const earliest = (GLOBAL u32 *)report;
@@ -63,16 +93,22 @@ KERNEL {
         if (row == top && rows_done + DEPTH <= plan.ranges[RANGES - 2].length.value) {
             index[RANGES - 1] = plan.ranges[RANGES - 1].low + left + lane;
             UNROLL
-            for (int k = 0; k < DEPTH; k++, index[RANGES - 2]++) iterate(index, &running, 0 OPERANDS(PASS));
+            for (int k = 0; k < DEPTH; k++, index[RANGES - 2]++) iterate(index, &running, 0 CONTEXT(PASS));
             break;
         }
 #endif
         const int broke_at = walk_row(index, plan.ranges[RANGES - 1].low + left, left ? 0 : (int)plan.skip, count, lane,
-                                      team, &running OPERANDS(PASS));
+                                      team, &running CONTEXT(PASS));
         if (IS_SEARCH && broke_at >= 0) lower_to(earliest, place + broke_at);
     }
-#if RESULT_COUNT
+#if SHARED_WORDS
+    group_barrier();
+    INTEGER_BINS(BINS_FINISH)
+#endif
+#if SLOTS
     SHARED u64 scratch[GROUP];
-    RESULTS(RESULT_FINISH)
+    TOTALS(TOTAL_FINISH)
+    LEADERS(LEADER_FINISH)
+    FOLLOWERS(FOLLOWER_FINISH)
 #endif
 }

@@ -9,11 +9,18 @@ typedef struct loop_plan {
     int64_t rows, height, span, team_shift;
     divisor chunks;
     int64_t skip;   /* the innermost range was widened downwards by this much, to start on an aligned index */
+    int64_t copies; /* how many groups have private bins: see bins.h */
     int64_t window; /* a search reports iterations counted from this one, in 32 bits */
     struct {
         int64_t low;
         divisor length;
     } ranges[8];
 } loop_plan;
+
+/* A buffer of faults starts with their count, in a record's room, and keeps the first few. */
+enum { FAULT_RECORDS = 256 };
+typedef struct fault_record {
+    int64_t token, value, index[8];
+} fault_record;
 
 #endif

@@ -2,16 +2,30 @@
 #ifndef LOOP_OPERANDS_H
 #define LOOP_OPERANDS_H
 
-#include "loop/job.h"
+#include "loop/body.h"
 
 typedef struct operands {
     void *handles[LOOP_CLAUSES];
-    buffer *copies[LOOP_CLAUSES]; /* NULL where the device uses the original */
+    int64_t origins[LOOP_CLAUSES]; /* the element at the start of a window's buffer */
+    buffer *copies[LOOP_CLAUSES];  /* NULL where the device uses the original */
 } operands;
 
-/* Call operands_release afterwards, even after a failure. */
-int operands_send(operands *operands, const job *job, device *device);
-int operands_fetch(const operands *operands, const job *job);
+/* Sends all but the clauses that have a bit in `windows`. In a trial, what the loop writes is copied even on the host.
+   Call operands_release afterwards, even after a failure. */
+int operands_send(operands *operands, const job *job, const body *body, device *device, uint64_t windows,
+                  bool is_trial);
+int operands_fetch(const operands *operands, const job *job, uint64_t windows);
 void operands_release(operands *operands, const job *job);
+
+/* The clauses of host memory of which a slice of the outer range needs only a window. */
+uint64_t operands_windows(const job *job, const body *body);
+
+/* The bytes that `rows` of the outer range need of them. */
+uint64_t operands_window_bytes(const job *job, const body *body, uint64_t windows, int64_t rows);
+
+/* The same for the windows of a slice, beside the device's queue. A set keeps its buffers for later slices, which must
+   be no longer than the first. */
+int operands_send_windows(operands *operands, const job *slice, const body *body, device *device, uint64_t windows);
+int operands_fetch_windows(const operands *operands, const job *slice, uint64_t windows);
 
 #endif

@@ -1,134 +1,122 @@
 #include "loop/parallel.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/integer.h"
-#include "device/transfer.h"
-#include "loop/generate.h"
-#include "loop/operands.h"
+#include "base/log.h"
 
-typedef struct run {
-    device *device;
-    const job *job;
-    tiling tiling;
-    kernel *kernel;
-    operands operands;
-    buffer *report;
-    element starts[LOOP_CLAUSES];
-    launch launch;
-} run;
+/* Below the first, one slice is best: each costs about half a millisecond to get its copies going. */
+enum { STREAMED_FROM = 256 << 20, LARGEST_SLICE = 1 << 30 };
 
-/* A thread's sum starts from the number that changes none, -0; its extreme starts from the user's. */
-static void add_arguments(run *run) {
-    launch *launch = &run->launch;
-    launch_start(launch, run->tiling.groups, run->tiling.form.group);
-    launch_add_buffer(launch, run->report);
-    launch_add(launch, &run->tiling.plan, sizeof run->tiling.plan);
-    for (int k = 0; k < run->job->clause_count; k++) {
-        const shoal_clause *clause = run->job->clauses[k];
-        const void *value = clause->data;
-        if (clause->kind == SHOAL_CLAUSE_SUM) {
-            value_store(shoal_value_real(-0.0), result_type(clause), &run->starts[k]);
-            value = &run->starts[k];
-        }
-        if (clause->kind == SHOAL_CLAUSE_VAL || is_result(clause))
-            launch_add(launch, value, (size_t)types[result_type(clause)].size);
-        if (!is_memory(clause)) continue;
-        launch_add(launch, &run->operands.handles[k], sizeof(void *));
-        for (int axis = 1; axis < clause->rank; axis++) launch_add(launch, &clause->shape[axis], sizeof(int64_t));
-    }
-}
-
-static bool is_below(shoal_value a, shoal_value b) {
-    if (a.kind == SHOAL_VALUE_REAL) return a.as.parts[0] < b.as.parts[0];
-    return a.kind == b.kind ? a.as.integer < b.as.integer : a.kind < b.kind;
-}
-
-static void combine_extremes(const shoal_clause *clause, const uint64_t *slots, int64_t count, int stride) {
-    shoal_value best = value_load(clause->type, clause->data);
-    for (int64_t k = 0; k < count; k++) {
-        const shoal_value part = value_load(clause->type, &slots[k * stride]);
-        const bool is_nan = best.kind == SHOAL_VALUE_REAL && best.as.parts[0] != best.as.parts[0];
-        if (is_nan || (clause->kind == SHOAL_CLAUSE_MINIMUM ? is_below(part, best) : is_below(best, part))) best = part;
-    }
-    value_store(best, clause->type, (void *)clause->data);
-}
-
-/* Integers add modulo 2^64 and keep their low bytes, which come first on every supported host. */
-static void combine_sums(const shoal_clause *clause, const uint64_t *slots, int64_t count, int stride) {
-    const shoal_value start = value_load(clause->type, clause->data);
-    if (start.kind == SHOAL_VALUE_REAL) {
-        double total = start.as.parts[0], part;
-        for (int64_t k = 0; k < count; k++) total += *(double *)memcpy(&part, &slots[k * stride], sizeof part);
-        value_store(shoal_value_real(total), clause->type, (void *)clause->data);
-    } else {
-        uint64_t total = (uint64_t)start.as.integer;
-        for (int64_t k = 0; k < count; k++) total += slots[k * stride];
-        memcpy((void *)clause->data, &total, (size_t)types[clause->type].size);
-    }
-}
-
-static size_t report_bytes(const run *run) {
-    return (size_t)larger(run->tiling.groups * run->job->result_count, 1) * sizeof(uint64_t);
-}
-
-static int gather_results(const run *run) {
-    const job *job = run->job;
-    uint64_t *slots = malloc(report_bytes(run));
-    if (!slots) return fail_host_memory();
-    const int status = buffer_download(run->report, 0, slots, report_bytes(run));
-    for (int k = 0, slot = 0; k < job->clause_count && !status; k++)
-        if (is_result(job->clauses[k]))
-            (job->clauses[k]->kind == SHOAL_CLAUSE_SUM ? combine_sums : combine_extremes)(
-                job->clauses[k], slots + slot++, run->tiling.groups, job->result_count);
-    free(slots);
-    return status;
-}
-
-/* Launches take whole bands of tiles, in order, and fewer than 2^32 iterations. CPU threads do not start their tasks in
-   order, so there launches are short. */
-static int search(run *run) {
-    loop_plan *plan = &run->tiling.plan;
-    launch *launch = &run->launch;
-    const int64_t columns = run->job->iterations / plan->rows, grain = plan->height > 1 ? plan->chunks.value : 1;
-    int64_t most = (UINT32_MAX - 1) / (plan->height * plan->span);
-    if (device_is_host(run->device)) most = smaller(most, 32 * (int64_t)run->device->processors);
-    most = larger(most / grain, 1) * grain;
-
-    uint32_t earliest = UINT32_MAX;
-    TRY(buffer_upload(run->report, 0, &earliest, sizeof earliest));
-    for (int64_t done = 0; done < run->tiling.groups && earliest == UINT32_MAX; done += launch->groups) {
-        launch->first_group = done;
-        launch->groups = smaller(most, run->tiling.groups - done);
-        plan->window = done / plan->chunks.value * plan->height * columns + done % plan->chunks.value * plan->span;
-        TRY(kernel_launch(run->kernel, launch, "a search"));
-        TRY(buffer_download(run->report, 0, &earliest, sizeof earliest));
-    }
-    job_report_first(run->job, earliest == UINT32_MAX ? -1 : plan->window + earliest);
-    return 0;
-}
-
-static int launch_and_fetch(run *run, bool *has_begun) {
-    TRY(buffer_acquire(run->device, report_bytes(run), &run->report));
-    add_arguments(run);
-    if (run->job->first_count) return search(run);
-    *has_begun = true;
-    TRY(kernel_launch(run->kernel, &run->launch, "a loop"));
-    TRY(operands_fetch(&run->operands, run->job));
-    return run->job->result_count ? gather_results(run) : 0;
-}
-
-int parallel_run(device *device, const body *body, const job *job, bool *has_begun) {
+static int run_whole(course *course, job *job) {
     run run;
-    run.device = device;
-    run.job = job;
-    run.report = NULL;
-    tiling_choose(device, body, job, &run.tiling);
-    TRY(loop_kernel(device, job, &run.tiling.form, &run.kernel));
-    int status = operands_send(&run.operands, job, device);
-    if (!status) status = launch_and_fetch(&run, has_begun);
-    operands_release(&run.operands, job);
-    buffer_release(run.report);
+    operands operands;
+    TRY(run_prepare(&run, course, job));
+    int status = operands_send(&operands, job, course->body, course->device, 0, false);
+    if (!status) status = run_execute(&run, &operands);
+    if (!status) status = operands_fetch(&operands, job, 0);
+    operands_release(&operands, job);
     return status;
+}
+
+/* Two sets of windows take turns. While one slice computes, the last one's come back and the next one's go out. */
+typedef struct stream {
+    course *course;
+    uint64_t windows;
+    int64_t low, high, rows, current;
+    operands sets[2];
+    job_copy computing, copying;
+} stream;
+
+static job *slice_at(const stream *stream, job_copy *copy, int64_t slice) {
+    const int64_t low = stream->low + slice * stream->rows;
+    job_narrow(&copy->job, 0, low, low + smaller(stream->rows, stream->high - low));
+    return &copy->job;
+}
+
+static int64_t slice_count(const stream *stream) { return divide_up(stream->high - stream->low, stream->rows); }
+
+static int send_slice(stream *stream, int64_t slice) {
+    if (slice == slice_count(stream)) return 0;
+    return operands_send_windows(&stream->sets[slice % 2], slice_at(stream, &stream->copying, slice),
+                                 stream->course->body, stream->course->device, stream->windows);
+}
+
+static int fetch_slice(stream *stream, int64_t slice) {
+    return slice < 0 ? 0
+                     : operands_fetch_windows(&stream->sets[slice % 2], slice_at(stream, &stream->copying, slice),
+                                              stream->windows);
+}
+
+static int exchange(void *context) {
+    stream *stream = context;
+    TRY(fetch_slice(stream, stream->current - 1));
+    return send_slice(stream, stream->current + 1);
+}
+
+static int run_slices(stream *stream, job *whole) {
+    course *course = stream->course;
+    run run;
+    TRY(device_doze(course->device)); /* buffers from the pool may still be in the queue's use */
+    TRY(send_slice(stream, 0));
+    for (stream->current = 0; stream->current < slice_count(stream) && !whole->is_found; stream->current++) {
+        job *slice = slice_at(stream, &stream->computing, stream->current);
+        course->meanwhile = exchange;
+        course->context = stream;
+        TRY(run_prepare(&run, course, slice));
+        TRY(run_execute(&run, &stream->sets[stream->current % 2]));
+        TRY(device_doze(course->device));
+        whole->is_found = slice->is_found;
+        if (course->done < course->total) TRY(course_show_progress(course, slice));
+    }
+    for (int k = 0; k < whole->range_count; k++) whole->found[k] = stream->computing.job.found[k];
+    for (int k = 0; k < whole->clause_count; k++)
+        if (is_list(whole->clauses[k])) whole->clauses[k]->shape[1] = stream->computing.clauses[k].shape[1];
+    TRY(fetch_slice(stream, stream->current - 1));
+    return operands_fetch(&stream->sets[0], whole, stream->windows);
+}
+
+static int run_streamed(course *course, job *job, uint64_t windows, int64_t rows) {
+    stream *stream = malloc(sizeof *stream);
+    if (!stream) return fail_host_memory();
+    *stream = (struct stream){course, windows, job->ranges[0]->shape[0], job->ranges[0]->shape[1], rows, .current = 0};
+    log_line("%s: streaming in %lld slices", course->device->name, (long long)slice_count(stream));
+    course->options.has_windows = true;
+    job_duplicate(job, &stream->computing);
+    job_duplicate(job, &stream->copying);
+    int status = operands_send(&stream->sets[0], job, course->body, course->device, windows, false);
+    stream->sets[1] = stream->sets[0];
+    for (int k = 0; k < job->clause_count; k++) stream->sets[1].copies[k] = NULL;
+    if (!status) status = run_slices(stream, job);
+    for (int k = 0; k < 2; k++) operands_release(&stream->sets[k], job);
+    free(stream);
+    return status;
+}
+
+/* The rows of the outer range in a slice, or 0 to run whole. Two slices must fit, with room left for results. */
+static int64_t choose_rows(const course *course, const job *job, uint64_t windows) {
+    int64_t windowed = 0, room = (int64_t)buffer_room(course->device),
+            largest = (int64_t)course->device->largest_buffer;
+    for (int k = 0; k < job->clause_count; k++) {
+        if (windows >> k & 1)
+            windowed += (int64_t)job->bytes[k];
+        else if (is_memory(job->clauses[k]) && !is_array(job->clauses[k]) && job->twin[k] == k)
+            room -= (int64_t)job->bytes[k];
+    }
+    const int64_t length = range_length(job->ranges[0]);
+    if (windowed < smaller(smaller(STREAMED_FROM, largest), room / 2)) return 0;
+    const int64_t bytes = smaller(smaller(clamp(windowed / 4, STREAMED_FROM / 2, LARGEST_SLICE), largest), room / 4);
+    int64_t slices = clamp(windowed / larger(bytes, 1), 1, length);
+    while (slices < length &&
+           (int64_t)operands_window_bytes(job, course->body, windows, divide_up(length, slices)) > bytes)
+        slices += smaller(slices / 8 + 1, length - slices);
+    return divide_up(length, slices);
+}
+
+int parallel_run(course *course, job *job) {
+    course->total = job->iterations;
+    const bool may_stream = !device_is_host(course->device) && !course->options.checks;
+    const uint64_t windows = may_stream ? operands_windows(job, course->body) : 0;
+    const int64_t rows = windows ? choose_rows(course, job, windows) : 0;
+    return rows ? run_streamed(course, job, windows, rows) : run_whole(course, job);
 }

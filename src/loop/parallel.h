@@ -1,10 +1,10 @@
-/* Runs a loop as a kernel: on any device but serial. */
+/* Runs a loop as a kernel: whole, or streamed through a card in slices of its outer range. */
 #ifndef LOOP_PARALLEL_H
 #define LOOP_PARALLEL_H
 
-#include "loop/body.h"
+#include "loop/run.h"
 
-/* `*has_begun` becomes true once the user's memory may have changed, after which no other device can take over. */
-int parallel_run(device *device, const body *body, const job *job, bool *has_begun);
+/* The course needs its device, its body and `checks`, and may have a deadline. */
+int parallel_run(course *course, job *job);
 
 #endif

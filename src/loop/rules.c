@@ -88,14 +88,16 @@ bool rules_find_part(const unit *unit, int at, int *first, int *end) {
 static int check_sum(const unit *unit, const shoal_clause *clause, int at) {
     int first, end;
     if (rules_find_part(unit, at, &first, &end)) {
-        const token *other = &unit->tokens[first == at ? at + 1 : first];
-        if (end == first + 2 && token_is_any(other, "++ --")) return 0;
-        if (first == at && token_is_any(other, "+= -=")) return 0;
+        const int after = clause->rank ? unit->tokens[at + 1].match + 1 : at + 1;
+        const bool is_whole = !clause->rank || token_is(&unit->tokens[at + 1], "[");
+        if (is_whole && first == at - 1 && after == end && token_is_any(&unit->tokens[first], "++ --")) return 0;
+        if (is_whole && first == at && token_is_any(&unit->tokens[after], after + 1 == end ? "++ --" : "+= -="))
+            return 0;
     }
     return fail(
         SHOAL_ERROR_LOOP,
-        "`%s` is a sum, which has no value until the loop ends: use it only as `%s += value;`, or with -=, ++ or --",
-        clause->name, clause->name);
+        "`%s` is a sum, which has no value until the loop ends: use it only as `%s%s += value;`, or with -=, ++ or --",
+        clause->name, clause->name, clause->rank ? "[bin]" : "");
 }
 
 /* In the body a listed array is a pointer, so its sizeof would not be the one that the user knows. */
@@ -105,9 +107,13 @@ static bool is_sized_whole(const unit *unit, int at) {
     return token_is(&unit->tokens[before], "sizeof") && !token_is(&unit->tokens[after], "[");
 }
 
-static int check_use(const unit *unit, const shoal_clause *clause, int at) {
+static int check_use(const unit *unit, const job *job, int at) {
+    const shoal_clause *clause = job->clauses[unit->tokens[at].symbol];
     if (clause->kind == SHOAL_CLAUSE_SUM) return check_sum(unit, clause, at);
-    if (is_result(clause)) return rules_check_extreme(unit, clause, at);
+    if (is_number(clause)) return rules_check_extreme(unit, job, at);
+    if (clause->kind == SHOAL_CLAUSE_COUNT)
+        return fail(SHOAL_ERROR_LOOP, "`%s` gets its value when the loop ends, so the body cannot use it",
+                    clause->name);
     if (clause->kind == SHOAL_CLAUSE_FIRST)
         return fail(SHOAL_ERROR_LOOP, "`%s` gets its value when the loop ends, so the body cannot use it: just `break`",
                     clause->name);
@@ -124,7 +130,7 @@ int rules_check(const unit *unit, const job *job) {
     TRY(check_jumps(unit, job));
     for (int at = unit->block; at < unit->token_count; at++) {
         const int index = unit->tokens[at].symbol;
-        if (index != NONE && index < job->clause_count) TRY(check_use(unit, job->clauses[index], at));
+        if (index != NONE && index < job->clause_count) TRY(check_use(unit, job, at));
     }
     return 0;
 }

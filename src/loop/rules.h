@@ -7,8 +7,11 @@
 
 int rules_check(const unit *unit, const job *job);
 
-/* Checks the use of a minimum or maximum variable at token `at`. */
-int rules_check_extreme(const unit *unit, const shoal_clause *clause, int at);
+/* Checks the use at token `at` of a minimum or maximum variable, or of one that travels with it. */
+int rules_check_extreme(const unit *unit, const job *job, int at);
+
+/* Whether that use is in a comparison with <= or >=. */
+bool rules_replaces_ties(const unit *unit, int at);
 
 /* The part of an expression statement, between its commas, that holds `at`. False if it is in no such statement. */
 bool rules_find_part(const unit *unit, int at, int *first, int *end);

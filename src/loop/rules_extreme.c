@@ -3,7 +3,8 @@
 
        if (v < low) low = v;       low = v < low ? v : low;       low = fmin(low, v);
 
-   with either order of operands, <= for <, further conditions joined by &&, or a user's function of the second form. */
+   with either order of operands, <= for <, further conditions joined by &&, or a user's function of the second form.
+   Variables that travel with an extreme are assigned beside it, in the first form only. */
 #include "loop/rules.h"
 
 typedef struct span {
@@ -15,6 +16,7 @@ typedef struct matcher {
     const token *tokens;
     int symbol;
     bool is_minimum;
+    int followers; /* the symbols after its own */
 } matcher;
 
 static span bare(const matcher *m, span s) {
@@ -33,7 +35,8 @@ static int find(const matcher *m, span s, const char *marks) { return tokens_fin
 
 static int mentions(const matcher *m, span s) {
     int count = 0;
-    for (int at = s.first; at < s.end; at++) count += m->tokens[at].symbol == m->symbol;
+    for (int at = s.first; at < s.end; at++)
+        count += m->tokens[at].symbol >= m->symbol && m->tokens[at].symbol <= m->symbol + m->followers;
     return count;
 }
 
@@ -84,8 +87,8 @@ static bool is_extreme_function(const matcher *m, const token *name) {
     const int close = m->tokens[function->name + 1].match, comma = find(m, (span){function->name + 2, close}, ",");
     const span value = {function->end + 2, function->stop - 2};
     if (comma == close || value.first >= value.end || !token_is(&m->tokens[function->end + 1], "return")) return false;
-    const matcher first = {m->unit, m->tokens, m->tokens[comma - 1].symbol, m->is_minimum};
-    const matcher second = {m->unit, m->tokens, m->tokens[close - 1].symbol, m->is_minimum};
+    const matcher first = {m->unit, m->tokens, m->tokens[comma - 1].symbol, m->is_minimum, 0};
+    const matcher second = {m->unit, m->tokens, m->tokens[close - 1].symbol, m->is_minimum, 0};
     span candidate;
     return match_choice(&first, value, &candidate) && is_variable(&second, candidate);
 }
@@ -117,28 +120,64 @@ static bool match_guard(const matcher *m, span s, span *candidate) {
     return match_comparison(m, term, candidate, &replaces) && replaces;
 }
 
+/* The action assigns the candidate to the variable, a value to each follower, and nothing else. */
+static bool match_action(const matcher *m, span action, span candidate) {
+    uint64_t assigned = 0;
+    for (int at = action.first, end; at < action.end; at = end + 1) {
+        end = find(m, (span){at, action.end}, ", ;");
+        const int place = m->tokens[at].symbol - m->symbol;
+        const span value = {at + 2, end};
+        if (place < 0 || place > m->followers || !token_is(&m->tokens[at + 1], "=") || mentions(m, value)) return false;
+        if (place ? find(m, value, "= ++ -- += -=") < end : !is_same_value(m, candidate, value)) return false;
+        assigned |= (uint64_t)1 << place;
+    }
+    return assigned == UINT64_MAX >> (63 - m->followers);
+}
+
 static bool match_if(const matcher *m, const statement *own) {
     if (own->kind != STATEMENT_IF || own->has_else) return false;
     const int close = m->tokens[own->first + 1].match;
     span action = {close + 1, own->end}, candidate;
     if (token_is(&m->tokens[action.first], "{")) action = (span){action.first + 1, action.end - 1};
-    const span value = {action.first + 2, action.end - 1};
-    return match_guard(m, (span){own->first + 2, close}, &candidate) && m->tokens[action.first].symbol == m->symbol &&
-           token_is(&m->tokens[action.first + 1], "=") && is_same_value(m, candidate, value);
+    return match_guard(m, (span){own->first + 2, close}, &candidate) && match_action(m, action, candidate);
 }
 
-int rules_check_extreme(const unit *unit, const shoal_clause *clause, int at) {
-    const matcher m = {unit, unit->tokens, unit->tokens[at].symbol, clause->kind == SHOAL_CLAUSE_MINIMUM};
+bool rules_replaces_ties(const unit *unit, int at) {
+    int before = at - 1, after = at + 1;
+    while (token_is(&unit->tokens[before], "(") && token_is(&unit->tokens[after], ")")) before--, after++;
+    return token_is_any(&unit->tokens[before], "<= >=") || token_is_any(&unit->tokens[after], "<= >=");
+}
+
+/* With followers, a tie matters, and so every comparison must settle it the same way. */
+static bool settles_ties_alike(const matcher *m) {
+    int kinds = 0;
+    for (int at = m->unit->block; at < m->unit->token_count; at++)
+        if (m->tokens[at].symbol == m->symbol && !token_is(&m->tokens[at + 1], "="))
+            kinds |= 1 << rules_replaces_ties(m->unit, at);
+    return !m->followers || kinds != 3;
+}
+
+int rules_check_extreme(const unit *unit, const job *job, int at) {
+    matcher m = {unit, unit->tokens, unit->tokens[at].symbol, false, 0};
+    while (is_follower(job->clauses[m.symbol])) m.symbol--;
+    while (is_follower(job->clauses[m.symbol + m.followers + 1])) m.followers++;
+    m.is_minimum = job->clauses[m.symbol]->kind == SHOAL_CLAUSE_MINIMUM;
     span part;
-    if (rules_find_part(unit, at, &part.first, &part.end) && m.tokens[part.first].symbol == m.symbol &&
+    if (!m.followers && rules_find_part(unit, at, &part.first, &part.end) && m.tokens[part.first].symbol == m.symbol &&
         token_is(&m.tokens[part.first + 1], "=") && match_extreme(&m, (span){part.first + 2, part.end}))
         return 0;
     for (int k = unit->tokens[at].statement, steps = 0; k != NONE && steps < 3; k = unit->statements[k].parent, steps++)
-        if (match_if(&m, &unit->statements[k])) return 0;
-    const char *name = clause->name;
+        if (match_if(&m, &unit->statements[k]) && settles_ties_alike(&m)) return 0;
+
+    const char *name = job->clauses[m.symbol]->name, *kind = m.is_minimum ? "minimum" : "maximum";
+    const char sign = m.is_minimum ? '<' : '>';
+    if (m.followers)
+        return fail(SHOAL_ERROR_LOOP,
+                    "`%s` is a %s, which has no value until the loop ends: use it and all that travel with it only as "
+                    "`if (v %c %s) { %s = v; %s = ...; }`, with no else",
+                    name, kind, sign, name, name, job->clauses[m.symbol + 1]->name);
     return fail(SHOAL_ERROR_LOOP,
                 "`%s` is a %s, which has no value until the loop ends: use it only as `if (v %c %s) %s = v;`, with no "
                 "else, or as `%s = %s(%s, v);`",
-                name, m.is_minimum ? "minimum" : "maximum", m.is_minimum ? '<' : '>', name, name, name,
-                m.is_minimum ? "fmin" : "fmax", name);
+                name, kind, sign, name, name, name, m.is_minimum ? "fmin" : "fmax", name);
 }

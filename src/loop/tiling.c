@@ -24,8 +24,13 @@ enum {
     LOOP_WAVES = 256,
 
     /* A search looks for an earlier hit at least this often. The search: 1657; with 64, 1763. */
-    SEARCH_STEPS = 256
+    SEARCH_STEPS = 256,
+
+    /* The same bounds a heavy tile, so that launches can be short. A light one may be this much longer. */
+    LIGHT_STEPS = 4096
 };
+
+static bool has_totals(const job *job) { return job->has_numbers || job->has_bins; }
 
 /* Adjacent iterations become one wide access only if every row starts on a multiple of them. */
 static int vector_width(const body *body, const job *job) {
@@ -33,7 +38,7 @@ static int vector_width(const body *body, const job *job) {
     for (int k = 0; k < job->clause_count; k++) {
         const shoal_clause *clause = job->clauses[k];
         if (!is_memory(clause)) continue;
-        widest = larger(widest, types[clause->type].size);
+        widest = larger(widest, clause->type ? types[clause->type].size : 16);
         if (clause->rank > 1) starts |= clause->shape[clause->rank - 1];
     }
     const int width = (int)smaller(16 / widest, 8);
@@ -67,24 +72,34 @@ static void unroll(const body *body, const job *job, bool has_many_rows, tiling 
     *length = divisor_of(length->value + plan->skip);
 
     form->width = vector_width(body, job);
-    if (!body->is_elementwise && !job->result_count && has_many_rows)
+    if (!body->is_elementwise && !has_totals(job) && has_many_rows)
         form->depth = STENCIL_ROWS;
     else
-        form->pieces = form->width == 1 ? SCALAR_PIECES : job->result_count ? 2 : 1;
+        form->pieces = form->width == 1 ? SCALAR_PIECES : has_totals(job) ? 2 : 1;
+}
+
+/* Integer bins are counted in a group's memory if all fit one of two sizes of it. */
+static int shared_words(const job *job) {
+    int64_t words = 0;
+    for (int k = 0; k < job->clause_count; k++)
+        if (is_bins(job->clauses[k]) && type_is_integer(job->clauses[k]->type))
+            words += job->clauses[k]->shape[0] * (types[job->clauses[k]->type].size == 8 ? 2 : 1);
+    return !words || words > 6144 ? 0 : words > 1024 ? 6144 : 1024;
 }
 
 static void choose_gpu(const device *device, const body *body, const job *job, tiling *tiling) {
     form *form = &tiling->form;
     loop_plan *plan = &tiling->plan;
     const divisor *columns = &plan->ranges[job->range_count - 1].length;
-    const bool is_light_sum = body->is_light && job->result_count;
+    const bool is_light_sum = body->is_light && has_totals(job);
     form->group = !body->is_light                                   ? HEAVY_GROUP
                   : is_light_sum && device->dialect == DIALECT_CUDA ? TALL_GROUP
                                                                     : GPU_GROUP;
     const bool has_many_rows = plan->rows >= 64 && columns->value <= WIDEST_SHARED_ROW;
     form->is_one_team =
         columns->value < form->group ? plan->rows == 1 : !has_many_rows || (body->is_light && columns->value >= 1024);
-    if (form->is_one_team && body->is_light && !job->first_count) unroll(body, job, has_many_rows, tiling);
+    if (form->is_one_team && body->is_light && !job->first_count && !job->has_lists && !form->checks)
+        unroll(body, job, has_many_rows, tiling);
     plan->team_shift = form->is_one_team ? log2_down(form->group)
                                          : team_shift_for(columns->value, body->is_light ? 7 : HEAVY_TEAM_SHIFT);
 
@@ -93,7 +108,8 @@ static void choose_gpu(const device *device, const body *body, const job *job, t
     const int64_t each = (int64_t)form->width * form->pieces;
     const int64_t tiles = (int64_t)device->processors * (is_light_sum ? TILE_WAVES : LOOP_WAVES);
     int64_t steps = larger(job->iterations / each / form->group / tiles, 1);
-    if (!job->result_count) steps = smaller(steps, job->first_count ? SEARCH_STEPS : each * form->depth > 1 ? 1 : 16);
+    steps = smaller(steps, body->is_light ? LIGHT_STEPS : SEARCH_STEPS);
+    if (!has_totals(job)) steps = smaller(steps, job->first_count ? SEARCH_STEPS : each * form->depth > 1 ? 1 : 16);
     cut(plan, columns->value, each << plan->team_shift, (int64_t)form->depth * (form->group >> plan->team_shift),
         steps);
 }
@@ -101,19 +117,30 @@ static void choose_gpu(const device *device, const body *body, const job *job, t
 static void choose_cpu(const body *body, const job *job, int64_t columns, tiling *tiling) {
     enum { TASKS = 1024, LIGHT_TASK = 1 << 14, LANES = 16 };
     for (int k = 0; k < job->clause_count; k++)
-        if (is_result(job->clauses[k]) && types[job->clauses[k]->type].kind == KIND_REAL && body->is_light)
+        if (is_number(job->clauses[k]) && !job->has_lists && types[job->clauses[k]->type].kind == KIND_REAL &&
+            body->is_light)
             tiling->form.lanes = LANES;
-    if (job->first_count && body->is_light) tiling->form.pieces = 64;
+    if (job->first_count && body->is_light && !(body->effects & ~(unsigned)EFFECT_INEXACT) && !tiling->form.checks)
+        tiling->form.pieces = 64;
     int64_t steps = larger(job->iterations / TASKS, body->is_light ? LIGHT_TASK : 1);
     if (job->first_count) steps = smaller(steps, body->is_light ? 4 * LIGHT_TASK : 4096);
+    steps = smaller(steps, body->is_light && !job->has_lists ? 1 << 24 : 1 << 14); /* so that launches can be short */
     const int64_t run = body->is_light && columns > steps ? 64 : 1;
     cut(&tiling->plan, columns, run, 1, steps / run);
 }
 
-void tiling_choose(const device *device, const body *body, const job *job, tiling *tiling) {
+void tiling_choose(const device *device, const body *body, const job *job, options options, tiling *tiling) {
     memset(tiling, 0, sizeof *tiling);
-    tiling->form =
-        (form){body, .group = 1, .width = 1, .pieces = 1, .depth = 1, .lanes = 1, .has_twins = job->has_twins};
+    tiling->form = (form){body,
+                          .group = 1,
+                          .width = 1,
+                          .pieces = 1,
+                          .depth = 1,
+                          .lanes = 1,
+                          .has_twins = job->has_twins,
+                          .checks = options.checks,
+                          .has_windows = options.has_windows && !device_is_host(device),
+                          .shared_words = device_is_host(device) ? 0 : shared_words(job)};
     loop_plan *plan = &tiling->plan;
     for (int k = 0; k < job->range_count; k++) {
         plan->ranges[k].low = job->ranges[k]->shape[0];

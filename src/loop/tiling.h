@@ -12,13 +12,21 @@
 typedef struct form {
     const body *body;
     int32_t group;
-    int32_t depth;         /* or one iteration in each of this many rows */
-    int32_t width, pieces; /* a thread takes `pieces` runs of `width` adjacent iterations at once */
-    int32_t lanes;         /* on the CPU, independent copies of the results, so that float ones vectorise */
-    int32_t is_one_team;   /* the whole group walks one row */
-    int32_t is_narrow;     /* rows, columns and tiles can be counted in 32 bits */
-    int32_t has_twins;     /* pointers cannot be restrict */
+    int32_t depth;               /* or one iteration in each of this many rows */
+    int32_t width, pieces;       /* a thread takes `pieces` runs of `width` adjacent iterations at once */
+    int32_t lanes;               /* on the CPU, independent copies of the results, so that float ones vectorise */
+    int32_t is_one_team;         /* the whole group walks one row */
+    int32_t is_narrow;           /* rows, columns and tiles can be counted in 32 bits */
+    int32_t checks, has_windows; /* as in `options` */
+    int32_t shared_words;        /* for integer bins; 0 if they are counted in device memory */
+    int32_t has_twins;           /* pointers cannot be restrict */
+    int32_t unused;              /* so that the key has no padding */
 } form;
+
+typedef struct options {
+    bool checks;      /* of subscripts */
+    bool has_windows; /* buffers may hold only part of an array */
+} options;
 
 typedef struct tiling {
     form form;
@@ -26,6 +34,6 @@ typedef struct tiling {
     int64_t groups;
 } tiling;
 
-void tiling_choose(const device *device, const body *body, const job *job, tiling *tiling);
+void tiling_choose(const device *device, const body *body, const job *job, options options, tiling *tiling);
 
 #endif

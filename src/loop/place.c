@@ -1,0 +1,113 @@
+#include "loop/place.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "loop/choose.h"
+#include "loop/parallel.h"
+
+/* A loop over arrays runs where they are. */
+static int find_named(const job *job, device **found) {
+    if (!job->array) {
+        TRY(device_open(job->device_name, found, NULL));
+        const char *name = job->device_name ? job->device_name : system_setting("SHOAL_DEVICE");
+        return job->team && !(name && strchr(name, ':')) ? device_open_turn(*found, job->team->rank_on_machine, found)
+                                                         : 0;
+    }
+    device *home = *found = array_device(job->array->data);
+    if (!job->device_name || device_is_automatic(job->device_name)) return 0;
+    TRY(device_open(job->device_name, found, NULL));
+    if (*found == home || (device_is_host(*found) && device_is_host(home))) return 0;
+    return fail(SHOAL_ERROR_DEVICE,
+                "the loop is to run on %s, but `%s` is on %s: move it with shoal_move, or leave on() out",
+                (*found)->name, job->array->name, home->name);
+}
+
+static int find_at(venue venue, const job *job, device **found) {
+    *found = venue == ON_GPU ? NULL : device_of_host(venue == ON_SERIAL);
+    if (*found) return 0;
+    TRY(device_open("auto", found, NULL));
+    return job->team ? device_open_turn(*found, job->team->rank_on_machine, found) : 0;
+}
+
+static int run_on(const placement *placement, body *body, job *job, double patience, course *course) {
+    const double start = system_time();
+    *course = (struct course){
+        placement->device, body, {.checks = placement->checks}, .deadline = patience ? start + patience : 0};
+    TRY(parallel_run(course, job));
+    if (course->has_given_up) return 0;
+    if (placement->is_timed)
+        choose_remember(body, job,
+                        placement->device->is_serial ? ON_SERIAL
+                        : placement->device->is_gpu  ? ON_GPU
+                                                     : ON_CPU,
+                        system_time() - start - course->setup_seconds);
+    return course_show_progress(course, job);
+}
+
+/* Tries each device in turn, down to serial's copy. `cause` gets the first one's reason for passing the loop on. Only
+   a kernel can check subscripts, so for that serial tries one first. */
+static int run_anywhere(placement *placement, body *body, job *job, double patience, saved_error *cause) {
+    for (device **device = &placement->device; *device;) {
+        const unsigned dialect = 1u << (*device)->dialect;
+        const bool is_last = (*device)->is_serial, has_copy = is_last && placement->has_serial_copy;
+        if (has_copy ? placement->checks && !(body->refused & dialect) : is_last || !(body->refused & dialect)) {
+            course course;
+            const int status = run_on(placement, body, job, patience, &course);
+            patience = 0;
+            if (!status && course.has_given_up) {
+                TRY(find_at(ON_GPU, job, device));
+                log_line("%s:%d: the search is long, and starts again on %s", job->site->file, job->site->line,
+                         (*device)->name);
+                continue;
+            }
+            if (!status || course.has_begun || (is_last && !has_copy) ||
+                (!is_last && status != SHOAL_ERROR_COMPILE && status != SHOAL_ERROR_MEMORY))
+                return status;
+            if (status != SHOAL_ERROR_MEMORY) body->refused |= dialect;
+            if (!cause->code) error_save(cause);
+        }
+        placement->needs_serial_copy = has_copy;
+        if (has_copy) return 0;
+        *device = device_after(*device);
+    }
+    return shoal_error_code();
+}
+
+static int run_automatically(placement *placement, body *body, job *job, double patience) {
+    saved_error before, cause;
+    error_save(&before);
+    cause.code = SHOAL_OK;
+    TRY(run_anywhere(placement, body, job, patience, &cause));
+    if (cause.code && !atomic_exchange(&body->has_warned, true))
+        fprintf(stderr, "shoal: %s:%d: warning: this loop runs on %s, because %s\n", job->site->file, job->site->line,
+                placement->device->name, cause.message);
+    error_restore(&before);
+    return 0;
+}
+
+int place_and_run(placement *placement, body *body, job *job, const struct job *original) {
+    const bool is_automatic = device_is_automatic(job->device_name);
+    choice choice = {ON_GPU, original->array ? "its arrays are there" : "it is named", 0};
+    placement->needs_serial_copy = false;
+    placement->is_timed = is_automatic && !original->array && job == original && job->iterations;
+    if (is_automatic && !original->array) {
+        choice = job != original   ? (struct choice){ON_GPU, "it is being checked", 0}
+                 : job->iterations ? choose_venue(body, job, placement->has_serial_copy)
+                                   : (struct choice){ON_SERIAL, "it is empty", 0};
+        TRY(find_at(choice.venue, job, &placement->device));
+    } else {
+        TRY(find_named(original, &placement->device));
+    }
+    log_line("%s:%d: %lld iterations go to %s, because %s", job->site->file, job->site->line,
+             (long long)job->iterations, placement->device->name, choice.reason);
+
+    course course;
+    int status = 0;
+    if (job->iterations)
+        status = is_automatic || placement->device->is_serial ? run_automatically(placement, body, job, choice.patience)
+                                                              : run_on(placement, body, job, 0, &course);
+    if (!status) device_note_job(placement->device);
+    return status;
+}
