@@ -6,6 +6,26 @@
 
 #include "array.h"
 
+/* What a name in a loop's clauses stands for: `count` elements of `type` at `data`, or else an `array`. A number or
+   a result variable is one element. The loop writes through `data` if its clause is an output. */
+typedef struct shoal_argument {
+    const char *name;
+    shoal_type type;
+    const void *data;
+    int64_t count;
+    const shoal_array *array;
+} shoal_argument;
+
+typedef enum shoal_loop_option {
+    SHOAL_CHECK_SUBSCRIPTS = 1 /* a subscript outside a listed array is an error, where it might have been a fault */
+} shoal_loop_option;
+
+/* Runs the loop that shoal_for((clauses), { body }) would. `shared` holds types, constant tables and functions for
+   the body, or is NULL. `options` is 0, or shoal_loop_options joined by `|`. Arguments that no clause names are
+   ignored. Each distinct set of texts and types is compiled once, and is kept until the process ends. */
+SHOAL_API int shoal_run_loop(const char *clauses, const char *body, const char *shared, int argument_count,
+                             const shoal_argument *arguments, int options);
+
 /* A group kernel, compiled for one device and one size of group. */
 typedef struct shoal_kernel shoal_kernel;
 
