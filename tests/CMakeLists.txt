@@ -28,3 +28,21 @@ add_library(mock_cuda MODULE mock_cuda.c)
 target_include_directories(mock_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                                            LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+
+# The programs that need a launcher or a sanitizer of their own are left out of the sanitized build.
+if(NOT SHOAL_SANITIZE)
+  find_package(MPI COMPONENTS C QUIET)
+  if(MPI_C_FOUND)
+    add_executable(across programs/across.c)
+    target_link_libraries(across PRIVATE shoal MPI::MPI_C)
+  endif()
+
+  add_executable(threads programs/threads.c ${sources} ${CMAKE_CURRENT_BINARY_DIR}/../embedded.c)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/../embedded.c PROPERTIES GENERATED ON)
+  add_dependencies(threads shoal)
+  target_include_directories(threads PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(threads PRIVATE -O1 -g -fsanitize=thread -Wno-shadow)
+  target_link_options(threads PRIVATE -fsanitize=thread)
+  target_link_libraries(threads PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+  set_target_properties(threads PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()

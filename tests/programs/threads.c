@@ -1,0 +1,32 @@
+/* Run under ThreadSanitizer: many threads use arrays, formulas and one loop's call site at once. */
+#include <pthread.h>
+#include <shoal.h>
+#include <stdio.h>
+
+enum { THREADS = 8, COUNT = 100000 };
+
+static void *work(void *wrong) {
+    static const float ones[COUNT] = {1};
+    for (int k = 1; k <= 20; k++) {
+        int64_t total = 0, bins[3] = {0}, found = 0;
+        double sum = 0;
+        shoal_for((range(i, 0, k * 5000), sum(total), sum(bins, 3)), { total++, bins[i % 3]++; });
+        shoal_for((range(i, 0, COUNT), val(k), first(found)), {
+            if (i == k * 999) break;
+        });
+        shoal_array *a = shoal_from(ones, COUNT);
+        *(int *)wrong |= shoal_eval_read(&sum, 1, "sum(a + k)", a, k) || sum != 1 + k * COUNT;
+        *(int *)wrong |= total != k * INT64_C(5000) || bins[0] + bins[1] + bins[2] != total || found != k * INT64_C(999);
+        shoal_free(a);
+    }
+    return NULL;
+}
+
+int main(void) {
+    pthread_t threads[THREADS];
+    int wrong[THREADS] = {0}, failures = 0;
+    for (int k = 0; k < THREADS; k++) pthread_create(&threads[k], NULL, work, &wrong[k]);
+    for (int k = 0; k < THREADS; k++) failures += pthread_join(threads[k], NULL) || wrong[k];
+    printf("%d failures\n", failures);
+    return failures;
+}
