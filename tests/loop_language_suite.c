@@ -57,6 +57,11 @@ SAME_AS_HOST(floats_round_as_on_the_host, (types),
     r += fabsf(data[i]) + copysign(2, data[i]) + ldexp(a, 3) + round(i * 0.5) + rint(i * 0.5);
 )
 
+SAME_AS_HOST(an_integer_has_no_negative_zero, (types),
+    const int whole = (int)(data[i] / 4);
+    r = copysign(1, (float)whole) + copysign(2, (double)(int64_t)(data[i] / 4.0)) + copysign(4, (double)lround(data[i] / 8.0));
+)
+
 SAME_AS_HOST(maths_functions_are_close, (types),
     const double x = 0.1 + (double)i / 100;
     r = (fabs(sin(x) * sin(x) + cos(x) * cos(x) - 1) < 1e-14) + (fabs(log(exp(x)) - x) < 1e-14) + (fabs(pow(x, 2) - x * x) < 1e-14);
@@ -125,6 +130,7 @@ int main(void) {
         cmocka_unit_test(names_that_are_keywords_elsewhere),
         cmocka_unit_test(integers_have_the_hosts_widths),
         cmocka_unit_test(floats_round_as_on_the_host),
+        cmocka_unit_test(an_integer_has_no_negative_zero),
         cmocka_unit_test(maths_functions_are_close),
         cmocka_unit_test(infinities_and_nans),
         cmocka_unit_test(enums_and_bools),

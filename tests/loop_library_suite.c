@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <stddef.h>
 
-#include <shoal/body.h>
-
 #include "loops.h"
 
 /* clang-format off */
@@ -87,7 +85,8 @@ TEST(false_assertions_fail_the_loop) {
 
 enum { UPDATES = 3000 };
 
-/* Every operation on cells[0] to cells[4] gives a result that depends on no order. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are plain names. */
+/* Each result depends on no order. */
 #define UPDATE_NUMBERS(T, cells, i)                       \
     shoal_atomic_add(&cells[0], (T)(i % 7));              \
     shoal_atomic_sub(cells + 1, 2);                       \
@@ -108,6 +107,7 @@ enum { UPDATES = 3000 };
     UPDATE_NUMBERS(float, e, i); UPDATE_NUMBERS(double, f, i)
 #define START(T, cells) T cells[10] = {1, 9000, 77, 77, 0, 0, (T)-1, 0, 5, 0}
 #define FINISH(cells, into) cells[4] += cells[5], cells[5] = 0, memcpy(into, cells, sizeof cells)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void update_cells(bool on_device, char results[6][80]) {
     START(int32_t, a); START(uint32_t, b); START(int64_t, c); START(unsigned long long, d); START(float, e); START(double, f);

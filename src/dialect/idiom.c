@@ -27,7 +27,7 @@ static const struct {
     {"offsetof ( $0 , $1 )", "__offset_of ( ( ( $0 * ) 0 ) -> $1 )"},
     {"static_cast < $0 > ( $1 )", "( ( $0 ) ( $1 ) )"}};
 
-enum { CAPTURES = 4 };
+enum { CAPTURES = 4, LONGEST_CAPTURE = 4096 };
 
 typedef struct span {
     int first, end;
@@ -57,7 +57,9 @@ static int match(const token *tokens, int at, int end, const char *pattern, span
             continue;
         }
         const int first = at;
-        while (at < end && tokens[at].match >= at && !is_word(&tokens[at], next_word(word))) at = tokens[at].match + 1;
+        for (int k = 0;
+             k < LONGEST_CAPTURE && at < end && tokens[at].match >= at && !is_word(&tokens[at], next_word(word)); k++)
+            at = tokens[at].match + 1;
         captures[word[1] - '0'] = (span){first, at};
     }
     return at;

@@ -1,4 +1,11 @@
 /* What translated C relies on: the pieces of the language that each device spells in its own way. */
+
+/* Under -fno-trapping-math, gcc 12 turns (float)(int)x into truncf(x), which is -0 where C gives +0. Bodies that are
+   not at risk keep the option, without which neither floor nor a choice between two results is vectorised. */
+#if MAY_TRUNCATE && __GNUC__ >= 12 && !defined(__clang__)
+#pragma GCC optimize("trapping-math", "fp-contract=off", "no-math-errno")
+#endif
+
 #if HOST_CHAR_IS_SIGNED && !(defined(CUDA) && defined(__CHAR_UNSIGNED__))
 typedef char c_char, c_int8; /* one type, since a listed array's type does not say which of the two it has */
 #else

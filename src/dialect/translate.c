@@ -11,6 +11,8 @@
 
 #define PREFIX "user_"
 
+enum { LONGEST_TRANSLATION = 8 * C_LENGTH };
+
 void translate_refuse(translator *t, const char *format, ...) {
     if (t->status) return;
     char message[ERROR_LENGTH];
@@ -32,11 +34,20 @@ void translate_name(text *out, const token *name) {
     text_add(out, " ");
 }
 
+/* The length of the prefix that a name starts with: a tag has its record's number in front too. */
+static size_t prefix_length(const char *name) {
+    const size_t digits = strncmp(name, "tag", 3) == 0 ? strspn(name + 3, "0123456789") : 0;
+    const size_t numbered = digits && name[3 + digits] == '_' ? 4 + digits : 0;
+    return strncmp(name + numbered, PREFIX, strlen(PREFIX)) == 0 ? numbered + strlen(PREFIX) : 0;
+}
+
 void translate_back(char *message) {
-    for (char *at = message; (at = strstr(at, PREFIX));) {
-        if (at == message || !is_name_part(at[-1])) memmove(at, at + strlen(PREFIX), strlen(at + strlen(PREFIX)) + 1);
-        at += *at != 0;
+    char *to = message;
+    for (const char *from = message; *from;) {
+        if (to == message || !is_name_part(to[-1])) from += prefix_length(from);
+        if (*from) *to++ = *from++;
     }
+    *to = 0;
 }
 
 /* OpenCL's `long long` has 128 bits, and a host's `long` may have 32, so suffixes are spelled afresh. */
@@ -135,6 +146,11 @@ int translate_token(translator *t, int at) {
 }
 
 void translate_range(translator *t, int first, int end) {
+    if (t->out->failed && !t->status) t->status = fail_host_memory();
+    /* Some types are written twice, so nesting them can double the text again and again. */
+    if (t->out->length > LONGEST_TRANSLATION)
+        translate_refuse(t, "this body makes more than %d MiB of device code: list large tables with in()",
+                         LONGEST_TRANSLATION >> 20);
     while (first < end && !t->status) {
         const token *own = &t->unit->tokens[first];
         if (own->statement != NONE && t->unit->statements[own->statement].first == first)

@@ -48,8 +48,8 @@ static int find_member(const unit *unit, int record, int after, const token *nam
 /* One item of a list, with the designators that are still to be read. */
 typedef struct entry {
     int first, end;
-    int64_t slot; /* an index, or a member's declarator */
-    int order;
+    int64_t slot;           /* an index, or a member's declarator */
+    int order, designators; /* how many have been read */
 } entry;
 
 typedef struct list {
@@ -81,7 +81,7 @@ static void write_braces(translator *t, int open, type of) {
     }
     int count = 0;
     for (int at = open + 1; at < close; at = entries[count++].end + 1)
-        entries[count] = (entry){at, tokens_find(tokens, at, close, ","), 0, count};
+        entries[count] = (entry){at, tokens_find(tokens, at, close, ","), 0, count, 0};
     write_list(t, of, entries, count);
     free(entries);
 }
@@ -133,12 +133,14 @@ static void write_value(translator *t, int first, int end, type of) {
     const token *tokens = t->unit->tokens;
     int after = first;
     while (after < end && tokens[after].kind == TOKEN_STRING) after++;
-    if (token_is(&tokens[first], "{"))
+    if (token_is(&tokens[first], "{")) {
         write_braces(t, first, of);
-    else if (after == end && first < end)
+        first = end;
+    } else if (after == end && first < end) {
         write_string(t, first, end, of);
-    else
-        translate_range(t, first, end);
+        first = end;
+    }
+    translate_range(t, first, end);
 }
 
 /* Whether a value may be the start of an inner aggregate whose braces are left out. */
@@ -151,7 +153,7 @@ static bool may_spill(const unit *unit, const entry *entry, type of) {
 static void write_in_order(translator *t, const list *list) {
     int64_t slot = NONE;
     bool is_lost = false;
-    for (int k = 0; k < list->count; k++) {
+    for (int k = 0; k < list->count && !t->status; k++) {
         if (list->form == RECORD && !is_lost) slot = find_member(t->unit, list->record, (int)slot, NULL);
         const type of = is_lost ? (type){NONE, 0} : type_at(list, slot);
         is_lost |= may_spill(t->unit, &list->entries[k], of);
@@ -178,6 +180,7 @@ static bool assign_slots(const unit *unit, list *list) {
         }
         if (slot < 0 || (list->form == RECORD && unit->declarators[slot].name == NONE)) return false;
         own->first += token_is(&unit->tokens[own->first], "=");
+        if (own->first > own->end || ++own->designators > C_NESTING) return false;
         own->slot = slot;
         own->order = (int)(own - list->entries);
         may_continue = !is_designated(unit, own) && !may_spill(unit, own, type_at(list, slot));
@@ -194,7 +197,7 @@ static void write_sorted(translator *t, list *list) {
     const unit *unit = t->unit;
     qsort(list->entries, (size_t)list->count, sizeof(entry), compare_entries);
     int64_t position = 0;
-    for (entry *own = list->entries, *end = own + list->count, *next; own < end; own = next, position++) {
+    for (entry *own = list->entries, *end = own + list->count, *next; own < end && !t->status; own = next, position++) {
         for (next = own + 1; next < end && next->slot == own->slot; next++)
             if (!is_designated(unit, own) || !is_designated(unit, next))
                 translate_refuse(t, "a device cannot initialise one element twice");

@@ -7,7 +7,24 @@
 
 EMBEDDED(plain_c);
 
+/* Whether the unit names an integer that a floating-point value could be converted to. A loop's counter that starts
+   from a constant is taken to be none. */
+static bool may_truncate(const unit *unit) {
+    for (int at = 0; at < unit->token_count; at++) {
+        const token *own = &unit->tokens[at], name = library_name(own);
+        const bool is_counter = at >= 2 && token_is(own - 2, "for") && token_is(own + 2, "=") &&
+                                own[3].kind == TOKEN_NUMBER && token_is(own + 4, ";");
+        if (!is_counter &&
+            (token_is_any(own, "char short int long signed unsigned enum __typeof__") || standard_type(own)))
+            return true;
+        if (token_is_any(&name, "lround llround lrint llrint lroundf llroundf lrintf llrintf abs labs llabs imaxabs"))
+            return true;
+    }
+    return false;
+}
+
 void translate_library(translator *t) {
+    text_print(t->out, "#define MAY_TRUNCATE %d\n", t->device->dialect == DIALECT_CPU && may_truncate(t->unit));
     text_print(t->out,
                "#define HOST_CPLUSPLUS %d\n#define HOST_CHAR_IS_SIGNED %d\ntypedef %s c_long;\ntypedef %s "
                "c_unsigned_long;\n%s",

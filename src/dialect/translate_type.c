@@ -16,7 +16,9 @@ static void write_record_name(translator *t, int index) {
         return;
     }
     text_print(t->out, "%.*s ", keyword->length, keyword->start);
-    if (own->tag != NONE) text_print(t->out, "tag%d ", index);
+    if (own->tag == NONE) return;
+    text_print(t->out, "tag%d_", index);
+    translate_name(t->out, &t->unit->tokens[own->tag]);
 }
 
 /* gcc and clang make an enum unsigned unless it has a negative constant. */
