@@ -18,7 +18,8 @@ test: test-builds $(PYTHON)
 	$(PYTHON) -m pytest -n $(JOBS) $(TESTS)
 
 test-builds:
-	@scripts/need-packages gcc g++ libc6-dev cmake libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd opencl-c-headers locales
+	@scripts/need-packages gcc g++ libc6-dev cmake libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd opencl-c-headers \
+		locales openmpi-bin libopenmpi-dev
 	cmake -B build -DSHOAL_TESTS=ON $(CMAKE_OPTIONS)
 	cmake --build build -j $(JOBS)
 	cmake -B build/sanitize -DSHOAL_TESTS=ON -DSHOAL_SANITIZE=ON $(CMAKE_OPTIONS)
@@ -33,6 +34,7 @@ bench: all
 	cmake --build build -j $(JOBS) --target benchmarks
 	@if python3 -c 'import numpy' 2>/dev/null; then python3 bench/run.py $(BENCH); \
 	else $(MAKE) $(PYTHON) && $(PYTHON) bench/run.py $(BENCH); fi
+	python3 bench/host_loops.py
 
 $(PYTHON): requirements-dev.txt
 	@scripts/need-packages python3 python3-venv

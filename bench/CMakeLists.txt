@@ -6,8 +6,10 @@ add_executable(with_shoal EXCLUDE_FROM_ALL with_shoal.c worker.c)
 target_link_libraries(with_shoal PRIVATE shoal)
 add_executable(only_context EXCLUDE_FROM_ALL only_context.c)
 target_link_libraries(only_context PRIVATE ${CMAKE_DL_LIBS})
+add_executable(host_loops EXCLUDE_FROM_ALL host_loops.c)
+target_link_libraries(host_loops PRIVATE shoal m)
 add_custom_target(benchmarks)
-add_dependencies(benchmarks with_shoal only_context)
+add_dependencies(benchmarks with_shoal only_context host_loops)
 
 # Calling nvcc directly spares every plain build the seconds that enable_language(CUDA) takes.
 find_program(SHOAL_NVCC nvcc PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)

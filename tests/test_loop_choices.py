@@ -4,6 +4,7 @@ import re
 import signal
 
 import machine
+import numpy as np
 import pytest
 from binding import BUILD
 from program import build_and_run
@@ -18,16 +19,13 @@ def test_check_names_the_subscript_and_the_iteration(tmp_path, device):
 
 
 def test_check_finds_iterations_that_depend_on_each_other(tmp_path, device):
-    if device == "serial":
-        pytest.skip("serial is what the others are compared with")
-    # Each iteration reads one that lies far ahead in another thread's share, or behind in its own.
     loop = """static int x[1 << 22]; int rc; const int n = 1 << 22; shoal_for((range(i, 0, n), inout(x, n), val(n),
         status(rc)), { x[i] = x[(i + n - 1) % n] + 1; }); printf("%d %d %s", rc, x[n - 1], shoal_error());"""
-    done = build_and_run(tmp_path, loop, SHOAL_DEVICE=device, SHOAL_CHECK=1, SHOAL_THREADS=4)
+    done = build_and_run(tmp_path, loop, SHOAL_DEVICE=device, SHOAL_CHECK=1)
     assert re.match(r"12 4194304 element \d+ of `x` is \d+ on \S+, but \d+ in the serial loop", done.stdout)
 
 
-@pytest.mark.parametrize("suite", ["loop_suite", "loop_language_suite"])
+@pytest.mark.parametrize("suite", ["loop_language_suite", "loop_streaming_suite"])
 def test_check_passes_correct_loops(suite):
     done = machine.run(BUILD / "tests" / suite, SHOAL_DEVICE="cpu", SHOAL_CHECK=1)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -73,3 +71,14 @@ def test_a_long_loop_goes_in_several_launches(tmp_path, device):
     done = build_and_run(tmp_path, loop, SHOAL_DEVICE=device, SHOAL_LOG=1)
     assert done.stdout == "1"
     assert done.stderr.count("ran a loop") > 2
+
+
+def test_the_command_moves_only_long_work_to_the_gpu(tmp_path, mock_cuda):
+    np.save(tmp_path / "row.npy", np.ones((1, 200_000)))
+    np.save(tmp_path / "column.npy", np.ones((200_000, 1)))
+    command = BUILD / "bin" / "shoal", "--explain", f"a={tmp_path / 'row.npy'}", f"b={tmp_path / 'column.npy'}"
+    settings = mock_cuda | {"SHOAL_DEVICE": "auto"}
+    short, long = (machine.run(*command, formula, **settings) for formula in ("sum(a) + sum(b)", "sum(a ** b)"))
+    assert short.stdout == "400000\n"
+    assert "cuda" not in short.stderr
+    assert "cuda:0: ran a reduction" in long.stderr

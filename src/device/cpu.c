@@ -193,7 +193,7 @@ typedef struct kernel_job {
 
 static void run_group(void *context, int64_t group) {
     const kernel_job *job = context;
-    job->entry(job->launch->values, group);
+    job->entry(job->launch->values, job->launch->is_backwards ? job->launch->groups - 1 - group : group);
 }
 
 static int cpu_launch(device *device, void *function, const launch *launch) {

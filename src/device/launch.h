@@ -21,6 +21,7 @@ enum { LAUNCH_ARGUMENTS = 256 };
 typedef struct launch {
     int64_t first_group, groups;
     int group_size;
+    bool is_backwards; /* the CPU takes the last group first */
     int count;
     size_t bytes;
     void *values[LAUNCH_ARGUMENTS];

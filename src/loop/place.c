@@ -33,8 +33,10 @@ static int find_at(venue venue, const job *job, device **found) {
 
 static int run_on(const placement *placement, body *body, job *job, double patience, course *course) {
     const double start = system_time();
-    *course = (struct course){
-        placement->device, body, {.checks = placement->checks}, .deadline = patience ? start + patience : 0};
+    *course = (struct course){placement->device,
+                              body,
+                              {.checks = placement->checks, .shuffles = placement->is_compared},
+                              .deadline = patience ? start + patience : 0};
     TRY(parallel_run(course, job));
     if (course->has_given_up) return 0;
     if (placement->is_timed)
@@ -91,6 +93,7 @@ int place_and_run(placement *placement, body *body, job *job, const struct job *
     const bool is_automatic = device_is_automatic(job->device_name);
     choice choice = {ON_GPU, original->array ? "its arrays are there" : "it is named", 0};
     placement->needs_serial_copy = false;
+    placement->is_compared = job != original;
     placement->is_timed = is_automatic && !original->array && job == original && job->iterations;
     if (is_automatic && !original->array) {
         choice = job != original   ? (struct choice){ON_GPU, "it is being checked", 0}

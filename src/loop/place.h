@@ -8,6 +8,7 @@ typedef struct placement {
     bool has_serial_copy, checks; /* given */
     device *device;
     bool needs_serial_copy; /* nothing has run yet, and the caller must run that */
+    bool is_compared;       /* with the serial copy, afterwards */
     bool is_timed;          /* its time should be remembered */
 } placement;
 

@@ -114,7 +114,7 @@ static void choose_gpu(const device *device, const body *body, const job *job, t
         steps);
 }
 
-static void choose_cpu(const body *body, const job *job, int64_t columns, tiling *tiling) {
+static void choose_cpu(const body *body, const job *job, bool shuffles, int64_t columns, tiling *tiling) {
     enum { TASKS = 1024, LIGHT_TASK = 1 << 14, LANES = 16 };
     for (int k = 0; k < job->clause_count; k++)
         if (is_number(job->clauses[k]) && !job->has_lists && types[job->clauses[k]->type].kind == KIND_REAL &&
@@ -122,10 +122,10 @@ static void choose_cpu(const body *body, const job *job, int64_t columns, tiling
             tiling->form.lanes = LANES;
     if (job->first_count && body->is_light && !(body->effects & ~(unsigned)EFFECT_INEXACT) && !tiling->form.checks)
         tiling->form.pieces = 64;
-    int64_t steps = larger(job->iterations / TASKS, body->is_light ? LIGHT_TASK : 1);
+    int64_t steps = larger(job->iterations / TASKS, body->is_light && !shuffles ? LIGHT_TASK : 1);
     if (job->first_count) steps = smaller(steps, body->is_light ? 4 * LIGHT_TASK : 4096);
     steps = smaller(steps, body->is_light && !job->has_lists ? 1 << 24 : 1 << 14); /* so that launches can be short */
-    const int64_t run = body->is_light && columns > steps ? 64 : 1;
+    const int64_t run = body->is_light && columns > steps && steps >= 64 ? 64 : 1;
     cut(&tiling->plan, columns, run, 1, steps / run);
 }
 
@@ -149,7 +149,7 @@ void tiling_choose(const device *device, const body *body, const job *job, optio
     const int64_t columns = plan->ranges[job->range_count - 1].length.value;
     plan->rows = job->iterations / columns;
     if (device_is_host(device))
-        choose_cpu(body, job, columns, tiling);
+        choose_cpu(body, job, options.shuffles, columns, tiling);
     else
         choose_gpu(device, body, job, tiling);
     tiling->groups = divide_up(plan->rows, plan->height) * plan->chunks.value;

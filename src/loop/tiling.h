@@ -25,6 +25,7 @@ typedef struct form {
 
 typedef struct options {
     bool checks;      /* of subscripts */
+    bool shuffles;    /* the CPU runs short tasks backwards, so that iterations that depend on each other show */
     bool has_windows; /* buffers may hold only part of an array */
 } options;
 

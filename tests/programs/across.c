@@ -4,19 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, shoal_error()), exit(1)))
+#define REQUIRE(condition) \
+    ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, shoal_error()), exit(1)))
 
 static void check_results(int64_t n) {
     int64_t total = 7, bins[5] = {1, 2, 3, 4, 5}, earliest = -1, latest = -1, count = 0, list[40], share = 0;
     float half = 0.5f;
     int best = 0, low = 50;
-    shoal_for((range(i, 0, n), across(MPI_COMM_WORLD), sum(total), sum(half), sum(bins, 5), maximum(best, earliest), minimum(low, latest), collect(list, 40, count)), {
-        const int v = (int)(i * 7 % 10);
-        total += i, half += 0.5f, bins[i % 5]++;
-        if (v > best) best = v, earliest = i;
-        if (v <= low) low = v, latest = i;
-        if (i % 20 == 1) shoal_emit(list, i);
-    });
+    shoal_for((range(i, 0, n), across(MPI_COMM_WORLD), sum(total), sum(half), sum(bins, 5), maximum(best, earliest),
+               minimum(low, latest), collect(list, 40, count)),
+              {
+                  const int v = (int)(i * 7 % 10);
+                  total += i, half += 0.5f, bins[i % 5]++;
+                  if (v > best) best = v, earliest = i;
+                  if (v <= low) low = v, latest = i;
+                  if (i % 20 == 1) shoal_emit(list, i);
+              });
     REQUIRE(total == 7 + n * (n - 1) / 2 && half == 0.5f * (float)(n + 1) && bins[4] == 5 + n / 5);
     REQUIRE(n < 10 || (best == 9 && earliest == 7 && low == 0 && latest == (n - 1) / 10 * 10));
     REQUIRE(count == (n + 18) / 20);

@@ -16,7 +16,8 @@ static void *work(void *wrong) {
         });
         shoal_array *a = shoal_from(ones, COUNT);
         *(int *)wrong |= shoal_eval_read(&sum, 1, "sum(a + k)", a, k) || sum != 1 + k * COUNT;
-        *(int *)wrong |= total != k * INT64_C(5000) || bins[0] + bins[1] + bins[2] != total || found != k * INT64_C(999);
+        *(int *)wrong |=
+            total != k * INT64_C(5000) || bins[0] + bins[1] + bins[2] != total || found != k * INT64_C(999);
         shoal_free(a);
     }
     return NULL;

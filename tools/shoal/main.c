@@ -1,5 +1,6 @@
 /* The shoal command evaluates a formula over files. docs/command.md is its manual. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "options.h"
 #include "output.h"
@@ -41,11 +42,30 @@ static void show_devices(void) {
         printf("%-9s %s%s\n", name, usable ? "" : "unusable: ", description);
 }
 
+/* Under auto, files are read into the CPU's memory, since most formulas end there before a GPU could start. */
+static bool starts_on_cpu(const options *options) {
+    const char *name = options->device ? options->device : getenv("SHOAL_DEVICE");
+    return (!name || !*name || strcmp(name, "auto") == 0) && !shoal_use("cpu");
+}
+
+/* If any array cannot move, for want of a GPU or of its memory, all stay. */
+static void move_to_gpu(const shoal_binding *bindings, int count) {
+    bool failed = false;
+    for (int back = 0; back <= failed; back++)
+        for (int k = 0; k < count && (back || !failed); k++)
+            if (bindings[k].value.kind == SHOAL_VALUE_ARRAY)
+                failed |= shoal_move((shoal_array *)bindings[k].value.as.array, back ? "cpu" : "gpu") != 0;
+}
+
 static int evaluate(const options *options, shoal_array **results, int *count) {
+    const bool may_move = starts_on_cpu(options);
+    if (!may_move && options->device && shoal_use(options->device)) return fail_library();
     for (int k = 0; k < options->input_count; k++) TRY(input_load(&options->inputs[k]));
     shoal_binding *bindings = calloc((size_t)options->input_count + 1, sizeof *bindings);
     if (!bindings) return fail_memory();
     for (int k = 0; k < options->input_count; k++) bindings[k] = options->inputs[k].binding;
+    if (may_move && shoal_gpu_pays(options->formula, options->input_count, bindings))
+        move_to_gpu(bindings, options->input_count);
     const int error =
         shoal_eval_many(results, SHOAL_MAX_RESULTS, count, options->formula, options->input_count, bindings);
     free(bindings);
@@ -62,7 +82,6 @@ static int deliver(const options *options, shoal_array *const *results, int coun
 }
 
 static int run_job(const options *options) {
-    if (options->device && shoal_use(options->device)) return fail_library();
     shoal_array *results[SHOAL_MAX_RESULTS];
     int count = 0, status = evaluate(options, results, &count);
     if (!status) status = deliver(options, results, count);
