@@ -25,9 +25,9 @@ JOBS = [
     ("search", 10**6, 1),
     ("search", 2**39, 1),
     ("few_chains", 10**7, 1),
-    ("many_chains", 2**31, 1),
+    ("many_chains", 2**32, 1),
 ]
-MINUTE_LONG = ("many_chains", 11 * 2**31, 1)
+MINUTE_LONG = ("many_chains", 19 * 2**31, 1)
 
 
 class Timing(NamedTuple):

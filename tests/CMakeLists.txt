@@ -14,6 +14,7 @@ endif()
 # The build may be carried to a machine that has a GPU but no cmocka.
 get_filename_component(cmocka_file ${CMOCKA_LIBRARY} REALPATH)
 configure_file(${cmocka_file} libcmocka.so.0 COPYONLY)
+configure_file(${CMOCKA_INCLUDE}/cmocka.h cmocka.h COPYONLY)
 set(CMAKE_BUILD_RPATH $ORIGIN)
 
 file(GLOB suites CONFIGURE_DEPENDS *_suite.c *_suite.cpp)

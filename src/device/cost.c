@@ -1,6 +1,6 @@
 #include "device/cost.h"
 
-static const double OPEN_SECONDS = 0.35, COMPILE_SECONDS = 0.03, CALL_SECONDS = 40e-6, BYTES_A_SECOND = 20e9;
+static const double OPEN_SECONDS = 0.23, COMPILE_SECONDS = 0.03, CALL_SECONDS = 40e-6, BYTES_A_SECOND = 20e9;
 
 /* One GPU thread is this much slower than a core, and this many make progress at once. */
 static const double THREAD_SLOWNESS = 20, THREADS = 10000;

@@ -101,8 +101,8 @@ static void copy_piece(void *context, int64_t piece) {
     memcpy(job->to + at, job->from + at, (size_t)smaller(COPY_PIECE, job->bytes - at));
 }
 
-static void run_tasks(const device *device, int64_t count, void (*run)(void *, int64_t), void *context) {
-    if (device->is_serial)
+static void run_tasks(bool is_alone, int64_t count, void (*run)(void *, int64_t), void *context) {
+    if (is_alone)
         for (int64_t task = 0; task < count; task++) run(context, task);
     else
         workers_run(count, run, context);
@@ -113,7 +113,7 @@ static int cpu_copy(device *device, direction direction, void *handle, size_t of
     (void)stage;
     char *own = (char *)handle + offset;
     copy_job job = {direction & TO_HOST ? host : own, direction & TO_HOST ? own : host, (int64_t)bytes};
-    run_tasks(device, divide_up(job.bytes, COPY_PIECE), copy_piece, &job);
+    run_tasks(device->is_serial, divide_up(job.bytes, COPY_PIECE), copy_piece, &job);
     return 0;
 }
 
@@ -199,7 +199,7 @@ static void run_group(void *context, int64_t group) {
 static int cpu_launch(device *device, void *function, const launch *launch) {
     kernel_job job = {.launch = launch};
     memcpy(&job.entry, &function, sizeof function);
-    run_tasks(device, launch->groups, run_group, &job);
+    run_tasks(device->is_serial || launch->is_alone, launch->groups, run_group, &job);
     return 0;
 }
 

@@ -21,7 +21,7 @@ enum { LAUNCH_ARGUMENTS = 256 };
 typedef struct launch {
     int64_t first_group, groups;
     int group_size;
-    bool is_backwards; /* the CPU takes the last group first */
+    bool is_backwards, is_alone; /* the CPU takes the last group first; and uses only the calling thread */
     int count;
     size_t bytes;
     void *values[LAUNCH_ARGUMENTS];

@@ -7,32 +7,33 @@
 
 #include "device/vendor.h"
 
-#define OPENCL_CONSTANTS(X)                                                           \
-    X(CL_MEM_OBJECT_ALLOCATION_FAILURE, -4)                                           \
-    X(CL_OUT_OF_RESOURCES, -5)                                                        \
-    X(CL_OUT_OF_HOST_MEMORY, -6)                                                      \
-    X(CL_INVALID_BUFFER_SIZE, -61)                                                    \
-    X(CL_DEVICE_TYPE_CPU, 2)                                                          \
-    X(CL_DEVICE_TYPE_GPU, 4)                                                          \
-    X(CL_DEVICE_TYPE_ACCELERATOR, 8)                                                  \
-    X(CL_DEVICE_TYPE, 0x1000)                                                         \
-    X(CL_DEVICE_MAX_COMPUTE_UNITS, 0x1002)                                            \
-    X(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)                                          \
-    X(CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)                                           \
-    X(CL_DEVICE_MAX_PARAMETER_SIZE, 0x1017)                                           \
-    X(CL_DEVICE_SINGLE_FP_CONFIG, 0x101B)                                             \
-    X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                              \
-    X(CL_DEVICE_NAME, 0x102B)                                                         \
-    X(CL_DEVICE_VENDOR_ID, 0x1001)                                                    \
-    X(CL_DRIVER_VERSION, 0x102D)                                                      \
-    X(CL_DEVICE_VERSION, 0x102F)                                                      \
-    X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                             \
-    X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128)                                       \
-    X(CL_MEM_READ_WRITE, 1)                                                           \
-    X(CL_MEM_ALLOC_HOST_PTR, 16)                                                      \
-    X(CL_COMPLETE, 0)                                                                 \
-    X(CL_EVENT_COMMAND_EXECUTION_STATUS, 0x11D3) X(CL_MAP_READ, 1) X(CL_MAP_WRITE, 2) \
-        X(CL_PROGRAM_BINARY_SIZES, 0x1165) X(CL_PROGRAM_BINARIES, 0x1166) X(CL_PROGRAM_BUILD_LOG, 0x1183)
+#define OPENCL_CONSTANTS(X)                                                                                \
+    X(CL_MEM_OBJECT_ALLOCATION_FAILURE, -4)                                                                \
+    X(CL_OUT_OF_RESOURCES, -5)                                                                             \
+    X(CL_OUT_OF_HOST_MEMORY, -6)                                                                           \
+    X(CL_INVALID_BUFFER_SIZE, -61)                                                                         \
+    X(CL_DEVICE_TYPE_CPU, 2)                                                                               \
+    X(CL_DEVICE_TYPE_GPU, 4)                                                                               \
+    X(CL_DEVICE_TYPE_ACCELERATOR, 8)                                                                       \
+    X(CL_DEVICE_TYPE, 0x1000)                                                                              \
+    X(CL_DEVICE_MAX_COMPUTE_UNITS, 0x1002)                                                                 \
+    X(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)                                                               \
+    X(CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)                                                                \
+    X(CL_DEVICE_MAX_PARAMETER_SIZE, 0x1017)                                                                \
+    X(CL_DEVICE_SINGLE_FP_CONFIG, 0x101B)                                                                  \
+    X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                                                   \
+    X(CL_DEVICE_NAME, 0x102B)                                                                              \
+    X(CL_DEVICE_VENDOR_ID, 0x1001)                                                                         \
+    X(CL_DRIVER_VERSION, 0x102D)                                                                           \
+    X(CL_DEVICE_VERSION, 0x102F)                                                                           \
+    X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                                                  \
+    X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128)                                                            \
+    X(CL_MEM_READ_WRITE, 1)                                                                                \
+    X(CL_MEM_ALLOC_HOST_PTR, 16)                                                                           \
+    X(CL_COMPLETE, 0)                                                                                      \
+    X(CL_EVENT_COMMAND_EXECUTION_STATUS, 0x11D3)                                                           \
+    X(CL_MAP_READ, 1) X(CL_MAP_WRITE, 2) X(CL_PROGRAM_BINARY_SIZES, 0x1165) X(CL_PROGRAM_BINARIES, 0x1166) \
+        X(CL_PROGRAM_BUILD_LOG, 0x1183)
 
 #define OPENCL_FUNCTIONS(X)                                                                                            \
     X(cl_int, clGetPlatformIDs, (cl_uint, cl_platform_id *, cl_uint *))                                                \
@@ -53,9 +54,10 @@
       (cl_command_queue, cl_mem, cl_uint, size_t, size_t, const void *, cl_uint, const cl_event *, cl_event *))        \
     X(cl_int, clWaitForEvents, (cl_uint, const cl_event *))                                                            \
     X(cl_int, clEnqueueMarkerWithWaitList, (cl_command_queue, cl_uint, const cl_event *, cl_event *))                  \
-    X(cl_int, clGetEventInfo, (cl_event, cl_uint, size_t, void *, size_t *)) X(cl_int, clReleaseEvent, (cl_event))     \
-        X(cl_int, clFlush, (cl_command_queue)) X(cl_int, clFinish, (cl_command_queue)) X(                              \
-            cl_program, clCreateProgramWithSource, (cl_context, cl_uint, const char **, const size_t *, cl_int *))     \
+    X(cl_int, clGetEventInfo, (cl_event, cl_uint, size_t, void *, size_t *))                                           \
+    X(cl_int, clReleaseEvent, (cl_event)) X(cl_int, clFlush, (cl_command_queue))                                       \
+        X(cl_int, clFinish, (cl_command_queue)) X(cl_program, clCreateProgramWithSource,                               \
+                                                  (cl_context, cl_uint, const char **, const size_t *, cl_int *))      \
             X(cl_program, clCreateProgramWithBinary,                                                                   \
               (cl_context, cl_uint, const cl_device_id *, const size_t *, const unsigned char **, cl_int *, cl_int *)) \
                 X(cl_int, clBuildProgram,                                                                              \

@@ -19,7 +19,7 @@ static bool prints_progress(void) {
 bool course_is_watched(const job *job) { return job->progress || prints_progress(); }
 
 int course_show_progress(course *course, const job *job) {
-    if (!course_is_watched(job)) return 0;
+    if (!course_is_watched(job) || course->is_trial) return 0;
     const double now = system_time();
     const bool is_last = course->done == course->total;
     if (!is_last && now - course->last_shown < LAUNCH_SECONDS / 2) return 0;

@@ -105,7 +105,7 @@ static int64_t choose_rows(const course *course, const job *job, uint64_t window
     }
     const int64_t length = range_length(job->ranges[0]);
     if (windowed < smaller(smaller(STREAMED_FROM, largest), room / 2)) return 0;
-    const int64_t bytes = smaller(smaller(clamp(windowed / 4, STREAMED_FROM / 2, LARGEST_SLICE), largest), room / 4);
+    const int64_t bytes = smaller(smaller(clamp(windowed / 4, STREAMED_FROM / 2, LARGEST_SLICE), largest), room / 3);
     int64_t slices = clamp(windowed / larger(bytes, 1), 1, length);
     while (slices < length &&
            (int64_t)operands_window_bytes(job, course->body, windows, divide_up(length, slices)) > bytes)

@@ -89,6 +89,7 @@ static int make_buffers(run *run) {
 static void add_arguments(run *run, const operands *operands) {
     launch *launch = &run->launch;
     launch_start(launch, run->tiling.groups, run->tiling.form.group);
+    launch->is_alone = run->course->is_trial;
     launch->is_backwards = run->course->options.shuffles;
     launch_add_buffer(launch, run->report);
     launch_add(launch, &run->tiling.plan, sizeof run->tiling.plan);

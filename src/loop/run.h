@@ -15,6 +15,7 @@ typedef struct course {
     double last_shown;
     double deadline; /* a search gives up at this time, unless it is 0 */
     bool has_given_up;
+    bool is_trial;        /* it runs on one thread, and shows no progress */
     bool has_begun;       /* the user's memory may have changed, so no other device can take over */
     double setup_seconds; /* spent on finding kernels */
 

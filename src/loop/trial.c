@@ -1,4 +1,5 @@
-/* Times samples of a loop on the CPU. Their results are thrown away, so the loop can then run whole on any device. */
+/* Times samples of a loop on one thread, since waking others would take longer than a sample. Their results are thrown
+ * away, so the loop can then run whole on any device. */
 #include <stdlib.h>
 
 #include "base/integer.h"
@@ -7,9 +8,10 @@
 #include "loop/results.h"
 #include "loop/run.h"
 
-/* Samples grow until one takes this long, or holds this share of the loop. Then a few more are spread over it. */
-static const double SAMPLE_SECONDS = 5e-4;
-enum { LARGEST_SHARE = 128, SAMPLES = 5 };
+/* Samples grow until one takes this long, or holds this share of a thread's work. Then a few more are spread over it.
+ */
+static const double SAMPLE_SECONDS = 1e-4;
+enum { LARGEST_SHARE = 128, SAMPLES = 7 };
 
 typedef struct trial {
     const job *whole;
@@ -49,20 +51,22 @@ static int time_sample(trial *trial, int64_t iterations, double fraction, double
 }
 
 static int time_samples(trial *trial, double *each) {
-    const int64_t most = larger(trial->whole->iterations / LARGEST_SHARE, 1);
-    int64_t iterations = smaller(workers_count(), most), total = 0;
-    double seconds, sum = 0;
+    const int64_t most = larger(trial->whole->iterations / LARGEST_SHARE / workers_count(), 1);
+    int64_t iterations = 1, total = 0;
+    double seconds, again, sum = 0;
     TRY(time_sample(trial, 1, 0.5, &seconds)); /* this one pays for whatever is made on first use */
-    for (;; iterations = smaller(iterations * 8, most)) {
+    for (;; iterations = smaller(iterations * 4, most)) {
         TRY(time_sample(trial, iterations, 0.5, &seconds));
         if (seconds > SAMPLE_SECONDS || iterations == most) break;
     }
     for (int k = 0; k < SAMPLES; k++) {
-        TRY(time_sample(trial, iterations, (k + 0.5) / SAMPLES, &seconds));
-        sum += seconds;
+        TRY(time_sample(trial, iterations, (k + 0.5) / SAMPLES, &again));
+        TRY(time_sample(trial, iterations, (k + 0.5) / SAMPLES,
+                        &seconds)); /* an interruption is unlikely to hit both */
+        sum += seconds < again ? seconds : again;
         total += trial->sample.job.iterations;
     }
-    *each = sum / (double)total;
+    *each = sum / (double)total / workers_count();
     return 0;
 }
 
@@ -71,8 +75,7 @@ double trial_run(body *body, const job *job) {
     trial *trial = cpu && !(body->refused >> DIALECT_CPU & 1) ? malloc(sizeof *trial) : NULL;
     if (!trial) return 0;
     trial->whole = job;
-    trial->course =
-        (course){cpu, body, {.checks = body_may_overrun(body, job)}, .total = INT64_MAX, .last_shown = 1e300};
+    trial->course = (course){cpu, body, {.checks = body_may_overrun(body, job)}, .is_trial = true};
     trial->windows = trial->course.options.checks ? 0 : operands_windows(job, body);
     job_duplicate(job, &trial->sample);
     for (int k = 0; k < job->clause_count; k++) {
