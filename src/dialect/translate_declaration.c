@@ -14,7 +14,7 @@ static void write_specifiers(translator *t, const declarator *own) {
         text_add(t->out, "any_pointer ");
         return;
     }
-    for (int at = own->specifiers.first; at < own->specifiers.end;) at = translate_token(t, at);
+    for (int at = own->specifiers.first; at < own->specifiers.end && !t->status;) at = translate_token(t, at);
 }
 
 void translate_type_name(translator *t, int index) {

@@ -113,6 +113,10 @@ static int write_arithmetic_type(translator *t, int at) {
 static int write_attribute(translator *t, int at) {
     const token *tokens = t->unit->tokens;
     const int close = tokens[at + 1].match;
+    if (!token_is(&tokens[at + 1], "(")) {
+        translate_refuse(t, "`%.*s` needs a `(` after it", tokens[at].length, tokens[at].start);
+        return at + 1;
+    }
     if (token_is(&tokens[at], "_Alignas")) {
         text_add(t->out,
                  tokens[at + 1].declarator == NONE ? "__attribute__((aligned(" : "__attribute__((aligned(_Alignof ");
@@ -124,7 +128,7 @@ static int write_attribute(translator *t, int at) {
         if (tokens[k].kind != TOKEN_MARK &&
             !token_is_any(&tokens[k], "unused __unused__ fallthrough always_inline noinline const pure hot cold"))
             translate_refuse(t, "a device cannot use the attribute `%.*s`", tokens[k].length, tokens[k].start);
-    return close > at ? close + 1 : at + 1;
+    return close + 1;
 }
 
 /* A comparison is an int in C and a bool in C++, and only sizeof and typeof can tell. */

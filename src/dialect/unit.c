@@ -10,7 +10,9 @@
 int unit_read(unit *unit, const char *file_scope, const char *block, const char *const *given, int given_count,
               bool is_cplusplus) {
     *unit = (struct unit){.is_cplusplus = is_cplusplus};
-    text_print(&unit->source, "%s\n; { %s\n; }%c", file_scope, block, 0);
+    text_print(&unit->source, "%s\n; ", file_scope);
+    const size_t block_at = unit->source.length;
+    text_print(&unit->source, "{ %s\n; }%c", block, 0);
     const size_t names_at = unit->source.length;
     for (int k = 0; k < given_count; k++) text_print(&unit->source, "%s%c", given[k], 0);
     if (unit->source.failed) return fail_host_memory();
@@ -18,6 +20,8 @@ int unit_read(unit *unit, const char *file_scope, const char *block, const char 
     const int last = unit->token_count - 2;
     if (last < 0 || unit->tokens[last].start != unit->source.bytes + names_at - 2)
         return fail(SHOAL_ERROR_SYNTAX, "a quotation mark or a comment has no end");
+    if (unit->tokens[unit->tokens[last].match].start != unit->source.bytes + block_at)
+        return fail(SHOAL_ERROR_SYNTAX, "a `}` has no match");
     TRY(idioms_rewrite(&unit->tokens, &unit->token_count, is_cplusplus));
     unit->block = unit->tokens[unit->token_count - 2].match;
 

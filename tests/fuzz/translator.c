@@ -18,12 +18,11 @@ static int write_given(translator *t, int at) {
 }
 
 static void translate_everywhere(const unit *unit) {
-    static device devices[] = {{.dialect = DIALECT_CPU, .has_doubles = true},
-                               {.dialect = DIALECT_OPENCL, .has_doubles = true},
-                               {.dialect = DIALECT_CUDA, .has_doubles = true}};
-    for (int k = 0; k < COUNT_OF(devices); k++) {
+    static const dialect dialects[] = {DIALECT_CPU, DIALECT_OPENCL, DIALECT_CUDA};
+    for (int k = 0; k < COUNT_OF(dialects); k++) {
+        const device device = {.dialect = dialects[k], .has_doubles = true};
         text out = {0};
-        translator t = {.unit = unit, .device = &devices[k], .out = &out, .write_given = write_given};
+        translator t = {.unit = unit, .device = &device, .out = &out, .write_given = write_given};
         translate_file_scope(&t);
         translate_range(&t, unit->block, unit->token_count - 1);
         for (int at = 0; at < unit->token_count; at++)
