@@ -95,6 +95,17 @@ TEST(eight_ranges_with_far_and_negative_bounds) {
     assert_computed(total == wanted);
 }
 
+TEST(an_integer_has_no_negative_zero) {
+    const float x[64] = {-0.5f, -0.25f};
+    int whole[64];
+    float back[64];
+    shoal_for((range(i, 0, 64), in(x, 64), out(whole, 64), out(back, 64)), {
+        whole[i] = x[i];    /* NOLINT(bugprone-narrowing-conversions) */
+        back[i] = whole[i]; /* NOLINT(bugprone-narrowing-conversions) */
+    });
+    for (int k = 0; k < 64; k++) assert_computed(back[k] == 0 && !signbit(back[k]));
+}
+
 TEST(values_of_every_type) {
     enum { SEVEN = 7 };
     const bool yes = true;
@@ -293,6 +304,7 @@ int main(void) {
         cmocka_unit_test(three_extents_as_elements_rows_and_planes),
         cmocka_unit_test(a_stencil_whose_rows_span_planes),
         cmocka_unit_test(eight_ranges_with_far_and_negative_bounds),
+        cmocka_unit_test(an_integer_has_no_negative_zero),
         cmocka_unit_test(values_of_every_type),
         cmocka_unit_test(sums_of_every_kind),
         cmocka_unit_test(a_float_sum_accumulates_in_double_and_repeats),

@@ -38,7 +38,7 @@ def build_for(host, folder, source, *options):
 def test_the_library_survives_every_hosts_headers(tmp_path, host):
     source = (machine.TESTS / "loop_library_suite.c").read_text()
     cmocka = [BUILD / "tests" / "libcmocka.so.0", f"-Wl,-rpath,{BUILD / 'tests'}"]
-    suite = build_for(host, tmp_path, source, f"-I{machine.TESTS}", *cmocka)
+    suite = build_for(host, tmp_path, source, f"-I{machine.TESTS}", f"-I{BUILD / 'tests'}", *cmocka)
     done = machine.run(suite, SHOAL_DEVICE="cpu")
     assert done.returncode == 0, done.stdout + done.stderr
     if machine.has_nvrtc():
@@ -61,7 +61,7 @@ int main(void) {
         if (i) puts(own); else puts("never");
         putchar('0' + (int)i), putchar('\n');
     });
-    return shoal_sync();
+    return 0;
 }
 """
 PRINTED = """1099511627776 4 -1 abcdef012345 -56 4464|   -3|4   |010|x|1.50|0.250000|1.024000e+03|100%

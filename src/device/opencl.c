@@ -169,7 +169,23 @@ static void opencl_doze(device *device) {
     api.clReleaseEvent(end);
 }
 
-static int build(device *device, cl_program program) {
+/* NVIDIA's log calls every file <kernel>. Where the source has a user's own text, this gives its lines their place. */
+static void restore_lines(const char *source, text *log) {
+    const char *own = strstr(source, "#line 1 \"source\""), *const name = "<kernel>:", *at = text_string(log);
+    if (!own) return;
+    long before = 1;
+    for (const char *c = source; c < own; c++) before += *c == '\n';
+    text restored = {0};
+    for (char *found, *rest; (found = strstr(at, name)); at = rest) {
+        const long line = strtol(found + strlen(name), &rest, 10);
+        text_print(&restored, "%.*ssource:%ld", (int)(found - at), at, line > before ? line - before : line);
+    }
+    text_add(&restored, at);
+    text_free(log);
+    *log = restored;
+}
+
+static int build(device *device, cl_program program, const char *source) {
     const card *card = device->state;
     if (!api.clBuildProgram(program, 1, &card->handle, card->options, NULL, NULL)) return 0;
     text log = {0};
@@ -177,6 +193,7 @@ static int build(device *device, cl_program program) {
     if (!api.clGetProgramBuildInfo(program, card->handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &length) &&
         text_extend(&log, length))
         api.clGetProgramBuildInfo(program, card->handle, CL_PROGRAM_BUILD_LOG, length, log.bytes, NULL);
+    restore_lines(source, &log);
     const int status = fail_to_compile(device, text_string(&log));
     text_free(&log);
     return status;
@@ -186,7 +203,7 @@ static int opencl_compile(device *device, const char *source, text *binary) {
     cl_int result;
     cl_program program = api.clCreateProgramWithSource(((card *)device->state)->context, 1, &source, NULL, &result);
     TRY(judge(device, result, "take a kernel's source"));
-    int status = build(device, program);
+    int status = build(device, program, source);
     if (!status) {
         size_t length = 0;
         result = api.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, NULL);
@@ -204,7 +221,7 @@ static int opencl_load(device *device, const char *binary, size_t length, void *
     cl_int result;
     cl_program program = api.clCreateProgramWithBinary(card->context, 1, &card->handle, &length, &bytes, NULL, &result);
     TRY(judge(device, result, "take a kernel's binary"));
-    const int status = build(device, program);
+    const int status = build(device, program, "");
     if (!status) *function = api.clCreateKernel(program, "entry", &result);
     api.clReleaseProgram(program);
     return status ? status : judge(device, result, "load a kernel");

@@ -61,7 +61,15 @@ struct any_pointer {
 #define WHOLE(value) whole(value)
 #else
 typedef _Bool c_bool;
+#ifdef OPENCL
+/* An element's type includes its address space, which no variable can have. Reading it, unless it is an array, drops
+ * that. */
+#define READ(x) ((void)0, (x))
+#define TYPE_OF(x) \
+    __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(__typeof__(x), __typeof__(READ(x))), READ(x), (x)))
+#else
 #define TYPE_OF __typeof__
+#endif
 #define SAME_TYPE __typeof__
 #define CHOOSE_TYPE(condition, a, b) __typeof__(__builtin_choose_expr(condition, (a)0, (b)0))
 #define ENUM enum

@@ -14,6 +14,7 @@ typedef struct translator {
     /* Writes a use of a given name, and returns the next token. */
     int (*write_given)(struct translator *translator, int at);
     const void *context;
+    bool writes_integers; /* a given name is memory of an integer type, which the block may assign */
 
     int status; /* the first refusal's code; writing goes on, to no effect */
 } translator;

@@ -24,7 +24,8 @@ static bool may_truncate(const unit *unit) {
 }
 
 void translate_library(translator *t) {
-    text_print(t->out, "#define MAY_TRUNCATE %d\n", t->device->dialect == DIALECT_CPU && may_truncate(t->unit));
+    text_print(t->out, "#define MAY_TRUNCATE %d\n",
+               t->device->dialect == DIALECT_CPU && (t->writes_integers || may_truncate(t->unit)));
     text_print(t->out,
                "#define HOST_CPLUSPLUS %d\n#define HOST_CHAR_IS_SIGNED %d\ntypedef %s c_long;\ntypedef %s "
                "c_unsigned_long;\n%s",

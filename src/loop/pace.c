@@ -89,6 +89,8 @@ static int launch_once(run *run, const pace *pace, int64_t done, bool *must_repe
     if (job->first_count)
         plan->window = done / plan->chunks.value * plan->height * (job->iterations / plan->rows) +
                        done % plan->chunks.value * plan->span;
+    const bool prints = course->body->effects & EFFECT_PRINTS;
+    if (prints) fflush(stdout); /* a driver may print past the host's buffer */
     TRY(kernel_launch(run->kernel, &run->launch, job->first_count ? "a search" : "a loop"));
     int (*const meanwhile)(void *) = course->meanwhile;
     course->meanwhile = NULL;
@@ -97,7 +99,7 @@ static int launch_once(run *run, const pace *pace, int64_t done, bool *must_repe
     /* A long kernel that the host is about to wait for is slept through. */
     const bool is_awaited = job->first_count || job->has_numbers || run->can_fault || job->has_lists || !job->array;
     const double expected = course->body->history.kernel_seconds * pace->group_iterations * (double)run->launch.groups;
-    if (pace->is_timed || (is_awaited && expected > 5e-3)) TRY(device_doze(course->device));
+    if (pace->is_timed || prints || (is_awaited && expected > 5e-3)) TRY(device_doze(course->device));
     return report_read(run, must_repeat);
 }
 
