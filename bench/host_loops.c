@@ -30,6 +30,14 @@ static double saxpy(void) {
     return y[size / 3] + y[size - 1];
 }
 
+static double transfers(void) {
+    shoal_array *a = shoal_from(x, size), *b = shoal_from(y, size);
+    if (!a || shoal_read(b, y, size)) abort();
+    shoal_free(a);
+    shoal_free(b);
+    return y[size / 3];
+}
+
 static double mandelbrot(void) {
     const int64_t side = (int64_t)sqrt((double)size);
     const float step = MANDELBROT_STEP(side);
@@ -84,6 +92,7 @@ int main(int count, char **arguments) {
     } jobs[] = {{"tiny", tiny, 1},
                 {"plain", plain, 1},
                 {"saxpy", saxpy, 1},
+                {"transfers", transfers, 1},
                 {"mandelbrot", mandelbrot, 1},
                 {"waves", waves, 1},
                 {"search", search, 0},

@@ -78,12 +78,21 @@ def time_small_loops(program):
     print(f"a loop of 100 iterations costs {own - plain:.2f} us more than plain C")
 
 
+def moving_rate(program, kind, **settings):
+    """Both kinds send two arrays of 2 GiB and fetch one. The first repeat, which starts the card, is left out."""
+    size, repeats = 2**29, 6
+    timing = run_once(program, (kind, size, repeats), "gpu", **settings)
+    return 12 * size * (repeats - 1) / (timing.seconds - timing.first) / 1e9
+
+
 def time_streaming(program):
-    size, repeats = 2**29, 4
+    plain = moving_rate(program, "transfers")
+    print(f"whole arrays are copied at {plain:.1f} GB/s")
     for limit in ("1000G", "1G"):
-        timing = run_once(program, ("saxpy", size, repeats), "gpu", SHOAL_MEMORY_LIMIT=limit)
-        rate = 12 * size * (repeats - 1) / (timing.seconds - timing.first) / 1e9
-        print(f"saxpy over 4 GiB of host memory, with SHOAL_MEMORY_LIMIT={limit}, moves {rate:.1f} GB/s")
+        rate = moving_rate(program, "saxpy", SHOAL_MEMORY_LIMIT=limit)
+        print(
+            f"saxpy over 4 GiB of host memory, with SHOAL_MEMORY_LIMIT={limit}, moves {rate:.1f} GB/s, {rate / plain:.0%} of that"
+        )
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 /* Host memory that exceeds a card's streams through it in slices. */
 #include "loops.h"
 
-enum { COUNT = 3000017, HEIGHT = 1501, WIDTH = 1031 };
+enum { COUNT = 6000017, HEIGHT = 1501, WIDTH = 1031 };
 static float x[COUNT], y[COUNT];
 
 static int cap_memory(void **state) {
     (void)state;
     for (int k = 0; k < COUNT; k++) x[k] = (float)(k % 1009);
-    return setenv("SHOAL_MEMORY_LIMIT", device_is("cpu") || device_is("serial") ? "1G" : "8M", 1);
+    return setenv("SHOAL_MEMORY_LIMIT", device_is("cpu") || device_is("serial") ? "1G" : "20M", 1);
 }
 
 TEST(vectors_with_results) {
@@ -15,7 +15,7 @@ TEST(vectors_with_results) {
     for (int k = 0; k < COUNT; k++) y[k] = 1;
     double total = 0, wanted = 0;
     float best = -1;
-    int64_t where = 0, count = 0, zeros[3000];
+    int64_t where = 0, count = 0, zeros[6000];
     shoal_for((range(i, 5, COUNT - 3), in(x, COUNT), inout(y, COUNT), in(table, 3), sum(total), maximum(best, where)), {
         y[i] += table[i % 3] * x[i];
         total += x[i];
@@ -27,11 +27,20 @@ TEST(vectors_with_results) {
         wanted += is_inside ? x[k] : 0;
     }
     assert_computed(total == wanted && best == 1008 && where == (COUNT - 3) / 1009 * 1009 - 1);
-    shoal_for((range(i, 0, COUNT), in(x, COUNT), collect(zeros, 3000, count)), {
+    shoal_for((range(i, 0, COUNT), in(x, COUNT), collect(zeros, 6000, count)), {
         if (x[i] == 0) shoal_emit(zeros, i);
     });
     assert_computed(count == COUNT / 1009 + 1);
     for (int64_t k = 0; k < count; k++) assert_computed(zeros[k] == 1009 * k);
+}
+
+/* These slices are large enough for the threads that stage them. */
+TEST(slices_go_and_return_through_stages) {
+    enum { MANY = 12000017 };
+    static int cells[MANY];
+    for (int k = 0; k < MANY; k++) cells[k] = k;
+    shoal_for((range(i, 1, MANY), inout(cells, MANY)), { cells[i] += 7; });
+    for (int k = 0; k < MANY; k++) assert_true(cells[k] == k + (k && kernels_run() ? 7 : 0));
 }
 
 TEST(a_stencil_gets_its_neighbouring_rows) {
@@ -64,6 +73,7 @@ TEST(scattered_reads_cannot_stream) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_with_results),
+        cmocka_unit_test(slices_go_and_return_through_stages),
         cmocka_unit_test(a_stencil_gets_its_neighbouring_rows),
         cmocka_unit_test(a_search_stops_in_its_slice),
         cmocka_unit_test(scattered_reads_cannot_stream),

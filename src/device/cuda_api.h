@@ -6,51 +6,58 @@
 
 #include "device/vendor.h"
 
-#define CUDA_CONSTANTS(X)                                                                               \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                      \
-    X(CUDA_ERROR_NO_DEVICE, 100)                                                                        \
-    X(CUDA_ERROR_NOT_READY, 600)                                                                        \
-    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16) X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
-        X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) X(CU_STREAM_NON_BLOCKING, 1) X(CU_EVENT_DISABLE_TIMING, 2)
+/* clang-format off */
+#define CUDA_CONSTANTS(X) \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
+    X(CUDA_ERROR_NO_DEVICE, 100) \
+    X(CUDA_ERROR_NOT_READY, 600) \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16) \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
+    X(CU_STREAM_NON_BLOCKING, 1) \
+    X(CU_EVENT_DISABLE_TIMING, 2)
 
-#define CUDA_FUNCTIONS(X)                                                                                            \
-    X(CUresult, cuInit, (unsigned))                                                                                  \
-    X(CUresult, cuGetErrorString, (CUresult, const char **))                                                         \
-    X(CUresult, cuDriverGetVersion, (int *))                                                                         \
-    X(CUresult, cuDeviceGetCount, (int *))                                                                           \
-    X(CUresult, cuDeviceGet, (CUdevice *, int))                                                                      \
-    X(CUresult, cuDeviceGetName, (char *, int, CUdevice))                                                            \
-    X(CUresult, cuDeviceGetAttribute, (int *, CUdevice_attribute, CUdevice))                                         \
-    X(CUresult, cuDeviceTotalMem_v2, (size_t *, CUdevice))                                                           \
-    X(CUresult, cuDevicePrimaryCtxRetain, (CUcontext *, CUdevice))                                                   \
-    X(CUresult, cuCtxPushCurrent_v2, (CUcontext))                                                                    \
-    X(CUresult, cuCtxPopCurrent_v2, (CUcontext *))                                                                   \
-    X(CUresult, cuStreamCreate, (CUstream *, unsigned))                                                              \
-    X(CUresult, cuStreamSynchronize, (CUstream))                                                                     \
-    X(CUresult, cuStreamQuery, (CUstream))                                                                           \
-    X(CUresult, cuEventCreate, (CUevent *, unsigned)) X(CUresult, cuEventRecord, (CUevent, CUstream))                \
-        X(CUresult, cuEventSynchronize, (CUevent)) X(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t))               \
-            X(CUresult, cuMemFree_v2, (CUdeviceptr)) X(CUresult, cuMemHostAlloc, (void **, size_t, unsigned))        \
-                X(CUresult, cuMemcpyHtoDAsync_v2, (CUdeviceptr, const void *, size_t, CUstream))                     \
-                    X(CUresult, cuMemcpyDtoHAsync_v2, (void *, CUdeviceptr, size_t, CUstream))                       \
-                        X(CUresult, cuModuleLoadData, (CUmodule *, const void *))                                    \
-                            X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *))                 \
-                                X(CUresult, cuLaunchKernel,                                                          \
-                                  (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
-                                   CUstream, void **, void **))
+#define CUDA_FUNCTIONS(X) \
+    X(CUresult, cuInit, (unsigned)) \
+    X(CUresult, cuGetErrorString, (CUresult, const char **)) \
+    X(CUresult, cuDriverGetVersion, (int *)) \
+    X(CUresult, cuDeviceGetCount, (int *)) \
+    X(CUresult, cuDeviceGet, (CUdevice *, int)) \
+    X(CUresult, cuDeviceGetName, (char *, int, CUdevice)) \
+    X(CUresult, cuDeviceGetAttribute, (int *, CUdevice_attribute, CUdevice)) \
+    X(CUresult, cuDeviceTotalMem_v2, (size_t *, CUdevice)) \
+    X(CUresult, cuDevicePrimaryCtxRetain, (CUcontext *, CUdevice)) \
+    X(CUresult, cuCtxPushCurrent_v2, (CUcontext)) \
+    X(CUresult, cuCtxPopCurrent_v2, (CUcontext *)) \
+    X(CUresult, cuStreamCreate, (CUstream *, unsigned)) \
+    X(CUresult, cuStreamSynchronize, (CUstream)) \
+    X(CUresult, cuStreamQuery, (CUstream)) \
+    X(CUresult, cuEventCreate, (CUevent *, unsigned)) \
+    X(CUresult, cuEventRecord, (CUevent, CUstream)) \
+    X(CUresult, cuEventSynchronize, (CUevent)) \
+    X(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t)) \
+    X(CUresult, cuMemFree_v2, (CUdeviceptr)) \
+    X(CUresult, cuMemHostAlloc, (void **, size_t, unsigned)) \
+    X(CUresult, cuMemcpyHtoDAsync_v2, (CUdeviceptr, const void *, size_t, CUstream)) \
+    X(CUresult, cuMemcpyDtoHAsync_v2, (void *, CUdeviceptr, size_t, CUstream)) \
+    X(CUresult, cuModuleLoadData, (CUmodule *, const void *)) \
+    X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *)) \
+    X(CUresult, cuLaunchKernel, (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+      CUstream, void **, void **))
 
-#define NVRTC_FUNCTIONS(X)                                                                         \
-    X(nvrtcResult, nvrtcVersion, (int *, int *))                                                   \
-    X(nvrtcResult, nvrtcGetNumSupportedArchs, (int *))                                             \
-    X(nvrtcResult, nvrtcGetSupportedArchs, (int *))                                                \
-    X(nvrtcResult, nvrtcCreateProgram,                                                             \
-      (nvrtcProgram *, const char *, const char *, int, const char *const *, const char *const *)) \
-    X(nvrtcResult, nvrtcCompileProgram, (nvrtcProgram, int, const char *const *))                  \
-    X(nvrtcResult, nvrtcGetProgramLogSize, (nvrtcProgram, size_t *))                               \
-    X(nvrtcResult, nvrtcGetProgramLog, (nvrtcProgram, char *))                                     \
-    X(nvrtcResult, nvrtcGetCUBINSize, (nvrtcProgram, size_t *))                                    \
-    X(nvrtcResult, nvrtcGetCUBIN, (nvrtcProgram, char *))                                          \
+#define NVRTC_FUNCTIONS(X) \
+    X(nvrtcResult, nvrtcVersion, (int *, int *)) \
+    X(nvrtcResult, nvrtcGetNumSupportedArchs, (int *)) \
+    X(nvrtcResult, nvrtcGetSupportedArchs, (int *)) \
+    X(nvrtcResult, nvrtcCreateProgram, (nvrtcProgram *, const char *, const char *, int, const char *const *, \
+      const char *const *)) \
+    X(nvrtcResult, nvrtcCompileProgram, (nvrtcProgram, int, const char *const *)) \
+    X(nvrtcResult, nvrtcGetProgramLogSize, (nvrtcProgram, size_t *)) \
+    X(nvrtcResult, nvrtcGetProgramLog, (nvrtcProgram, char *)) \
+    X(nvrtcResult, nvrtcGetCUBINSize, (nvrtcProgram, size_t *)) \
+    X(nvrtcResult, nvrtcGetCUBIN, (nvrtcProgram, char *)) \
     X(nvrtcResult, nvrtcDestroyProgram, (nvrtcProgram *))
+/* clang-format on */
 
 #ifndef VENDOR_HEADERS
 enum { CUDA_CONSTANTS(VENDOR_CONSTANT) };

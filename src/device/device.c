@@ -86,6 +86,7 @@ static int list_family(family *family) {
 
 /* SHOAL_MEMORY_LIMIT is a number of bytes, with an optional K, M or G. */
 static int apply_memory_limit(device *device) {
+    device->most_idle_bytes = device->memory / 4; /* of the whole, since the rest is left for other programs */
     const char *setting = system_setting("SHOAL_MEMORY_LIMIT");
     if (!setting) return 0;
     char *unit;

@@ -33,7 +33,7 @@ typedef struct device {
 
     mutex lock; /* over the pool and the table of kernels */
     struct buffer *idle[POOL_CLASSES];
-    uint64_t idle_bytes, held_bytes;
+    uint64_t idle_bytes, held_bytes, most_idle_bytes;
     struct kernel *_Atomic kernels[KERNEL_BUCKETS];
     struct buffer *_Atomic counters;
 

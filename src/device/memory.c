@@ -5,8 +5,8 @@
 #include "base/integer.h"
 #include "device/backend.h"
 
-/* Idle buffers may take this fraction of the device's memory, and this many of a size class are kept. */
-enum { IDLE_SHARE = 4, IDLE_PER_CLASS = 64 };
+/* The most idle buffers of one size class that are kept. */
+enum { IDLE_PER_CLASS = 64 };
 
 /* The functions down to `allocate` need the device's lock. */
 static void destroy(buffer *old) {
@@ -88,7 +88,7 @@ uint64_t buffer_room(device *device) {
 void buffer_release(buffer *released) {
     if (!released) return;
     device *device = released->device;
-    const uint64_t allowed = device->memory / IDLE_SHARE;
+    const uint64_t allowed = device->most_idle_bytes;
     mutex_lock(&device->lock);
     if (released->bytes > allowed) {
         destroy(released);

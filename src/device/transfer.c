@@ -36,64 +36,66 @@ static void copy_past_cache(char *to, const char *from, size_t bytes) {
     memcpy(to + at, from + at, bytes - at);
 }
 
-typedef struct transfer {
+/* Several copies, as one sequence of pieces, so that the lanes fill and drain only once. */
+typedef struct batch {
     device *device;
-    direction direction;
-    void *handle;
-    size_t offset, bytes;
-    char *host;
+    const transfer *transfers;
+    int count;
+    direction queue;
     atomic_size_t next;
+    atomic_llong downloads_to_queue;
     atomic_int status;
     saved_error error;
-} transfer;
+} batch;
 
-typedef struct piece {
-    size_t at, bytes;
-} piece;
+static size_t pieces_of(const transfer *whole) { return (whole->bytes + PIECE - 1) / PIECE; }
 
-static piece take_piece(transfer *job) {
-    const size_t at = atomic_fetch_add(&job->next, PIECE);
-    if (at >= job->bytes || job->status) return (piece){0, 0};
-    return (piece){at, job->bytes - at < PIECE ? job->bytes - at : PIECE};
-}
-
-static int queue_piece(transfer *job, piece piece, stage *stage) {
-    return job->device->backend->copy(job->device, job->direction, job->handle, job->offset + piece.at, stage->memory,
-                                      piece.bytes, stage);
-}
-
-static int upload_pieces(transfer *job, stage *pair) {
-    int turn = 0;
-    for (piece next = take_piece(job); next.bytes; next = take_piece(job), turn ^= 1) {
-        TRY(job->device->backend->wait(job->device, &pair[turn]));
-        memcpy(pair[turn].memory, job->host + next.at, next.bytes);
-        TRY(queue_piece(job, next, &pair[turn]));
+/* A piece of no bytes is the end. */
+static transfer take_piece(batch *job) {
+    size_t index = job->next++;
+    for (const transfer *whole = job->transfers; whole < job->transfers + job->count && !job->status;
+         index -= pieces_of(whole++)) {
+        if (index >= pieces_of(whole)) continue;
+        const size_t at = index * PIECE, left = whole->bytes - at;
+        return (transfer){whole->memory, whole->offset + at, (char *)whole->host + at, left < PIECE ? left : PIECE,
+                          whole->is_download};
     }
-    for (turn = 0; turn < 2 && job->direction & BESIDE; turn++)
-        TRY(job->device->backend->wait(job->device, &pair[turn]));
+    return (transfer){.bytes = 0};
+}
+
+static int queue_copy(const batch *job, const transfer *piece, void *host, stage *stage) {
+    return job->device->backend->copy(job->device, job->queue | (piece->is_download ? TO_HOST : TO_DEVICE),
+                                      piece->memory->handle, piece->offset, host, piece->bytes, stage);
+}
+
+/* Waits for a stage's latest copy, and delivers what it brought. */
+static int settle(const batch *job, stage *stage, transfer *carried) {
+    TRY(job->device->backend->wait(job->device, stage));
+    if (carried->is_download) copy_past_cache(carried->host, stage->memory, carried->bytes);
+    *carried = (transfer){.bytes = 0};
     return 0;
 }
 
-static int download_pieces(transfer *job, stage *pair) {
-    piece arriving = {0, 0};
-    for (int turn = 0; turn < 2; turn++)
-        TRY(job->device->backend->wait(job->device, &pair[turn])); /* for an upload in the other queue */
+/* An upload in the main queue may still be travelling on return: later work waits for it there. */
+static int move_pieces(batch *job, stage *pair) {
+    transfer carried[2] = {{.bytes = 0}, {.bytes = 0}};
     for (int turn = 0;; turn ^= 1) {
-        const piece next = take_piece(job);
-        if (next.bytes) TRY(queue_piece(job, next, &pair[turn]));
-        if (arriving.bytes) {
-            TRY(job->device->backend->wait(job->device, &pair[turn ^ 1]));
-            copy_past_cache(job->host + arriving.at, pair[turn ^ 1].memory, arriving.bytes);
-        }
-        if (!next.bytes) return 0;
-        arriving = next;
+        TRY(settle(job, &pair[turn], &carried[turn]));
+        const transfer *piece = &carried[turn];
+        carried[turn] = take_piece(job);
+        if (!piece->bytes)
+            return job->queue == BESIDE || carried[!turn].is_download ? settle(job, &pair[!turn], &carried[!turn]) : 0;
+        if (!piece->is_download) memcpy(pair[turn].memory, piece->host, piece->bytes);
+        for (const double start = system_time(); !piece->is_download && job->downloads_to_queue && !job->status;)
+            system_doze(start);
+        TRY(queue_copy(job, piece, pair[turn].memory, &pair[turn]));
+        job->downloads_to_queue -= piece->is_download;
     }
 }
 
 static void run_lane(void *context, int64_t lane) {
-    transfer *job = context;
-    stage *pair = &job->device->stages[2 * lane];
-    const int status = job->direction & TO_HOST ? download_pieces(job, pair) : upload_pieces(job, pair);
+    batch *job = context;
+    const int status = move_pieces(job, &job->device->stages[2 * lane]);
     int none = 0;
     if (status && atomic_compare_exchange_strong(&job->status, &none, status)) error_save(&job->error);
 }
@@ -107,50 +109,55 @@ static int pin_lanes(device *device, int wanted) {
     return wanted;
 }
 
-static int copy_staged(device *device, direction direction, void *handle, size_t offset, void *host, size_t bytes) {
-    const int lanes = pin_lanes(device, (int)smaller(smaller(LANES, workers_count()), (int64_t)(bytes / PIECE)));
-    if (!lanes) return device->backend->copy(device, direction, handle, offset, host, bytes, NULL);
-    transfer job = {
-        .device = device, .direction = direction, .handle = handle, .offset = offset, .bytes = bytes, .host = host};
-    workers_run(lanes, run_lane, &job);
-    if (job.status) error_restore(&job.error);
-    return job.status;
+static int copy_staged(batch *job, size_t bytes, bool *is_done) {
+    mutex_lock(&job->device->transfer_lock);
+    const int lanes = pin_lanes(job->device, (int)smaller(smaller(LANES, workers_count()), (int64_t)(bytes / PIECE)));
+    workers_run(lanes, run_lane, job);
+    mutex_unlock(&job->device->transfer_lock);
+    *is_done = lanes > 0;
+    if (job->status) error_restore(&job->error);
+    return job->status;
 }
 
-static int copy(const buffer *memory, direction direction, size_t offset, void *host, size_t bytes) {
-    device *device = memory->device;
-    TRY(device_check(device));
-    if (!bytes) return 0;
-    const double start = log_is_on() ? system_time() : 0;
-    int status;
-    if (bytes < STAGED_FROM || !device->backend->pin) {
-        status = device->backend->copy(device, direction, memory->handle, offset, host, bytes, NULL);
-    } else {
-        mutex_lock(&device->transfer_lock);
-        status = copy_staged(device, direction, memory->handle, offset, host, bytes);
-        mutex_unlock(&device->transfer_lock);
+static int copy(const transfer *transfers, int count, direction queue) {
+    batch job;
+    job.device = transfers->memory->device;
+    job.transfers = transfers;
+    job.count = count;
+    job.queue = queue;
+    TRY(device_check(job.device));
+    size_t bytes = 0, downloads = 0;
+    for (int k = 0; k < count; k++) {
+        bytes += transfers[k].bytes;
+        if (transfers[k].is_download) downloads += pieces_of(&transfers[k]);
     }
-    if (!status && log_is_on())
-        log_line("%s: copied %s %s in %.3f ms", device->name, describe_size(bytes).string,
-                 direction & TO_HOST ? "to the host" : "to the device", 1e3 * (system_time() - start));
-    return status;
+    atomic_init(&job.next, 0);
+    atomic_init(&job.status, 0);
+    atomic_init(&job.downloads_to_queue, (long long)downloads);
+
+    const double start = log_is_on() ? system_time() : 0;
+    bool is_done = false;
+    if (bytes >= STAGED_FROM && job.device->backend->pin) TRY(copy_staged(&job, bytes, &is_done));
+    for (int k = 0; k < count && !is_done; k++)
+        if (transfers[k].bytes) TRY(queue_copy(&job, &transfers[k], transfers[k].host, NULL));
+    if (bytes && log_is_on())
+        log_line("%s: copied %s %s in %.3f ms", job.device->name, describe_size(bytes).string,
+                 !downloads                         ? "to the device"
+                 : transfers[count - 1].is_download ? "to the host"
+                                                    : "both ways",
+                 1e3 * (system_time() - start));
+    return 0;
 }
 
 int buffer_upload(buffer *to, size_t offset, const void *from, size_t bytes) {
-    return copy(to, TO_DEVICE, offset, (void *)from, bytes);
+    return copy(&(transfer){to, offset, (void *)from, bytes, false}, 1, 0);
 }
 
 int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes) {
-    return copy(from, TO_HOST, offset, to, bytes);
+    return copy(&(transfer){from, offset, to, bytes, true}, 1, 0);
 }
 
-int buffer_upload_beside(buffer *to, size_t offset, const void *from, size_t bytes) {
-    return copy(to, TO_DEVICE | BESIDE, offset, (void *)from, bytes);
-}
-
-int buffer_download_beside(const buffer *from, size_t offset, void *to, size_t bytes) {
-    return copy(from, TO_HOST | BESIDE, offset, to, bytes);
-}
+int buffer_transfer_beside(const transfer *transfers, int count) { return count ? copy(transfers, count, BESIDE) : 0; }
 
 int buffer_copy(const buffer *from, buffer *to, size_t bytes) {
     if (device_is_host(from->device)) return buffer_upload(to, 0, from->handle, bytes);

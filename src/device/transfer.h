@@ -7,9 +7,17 @@
 int buffer_upload(buffer *to, size_t offset, const void *from, size_t bytes);
 int buffer_download(const buffer *from, size_t offset, void *to, size_t bytes);
 
-/* The same, without waiting for the queue, which must hold no work that uses the buffer. */
-int buffer_upload_beside(buffer *to, size_t offset, const void *from, size_t bytes);
-int buffer_download_beside(const buffer *from, size_t offset, void *to, size_t bytes);
+typedef struct transfer {
+    const buffer *memory;
+    size_t offset;
+    void *host;
+    size_t bytes;
+    bool is_download;
+} transfer;
+
+/* Makes several copies on one device without waiting for its queue, which must hold no work that uses the buffers.
+   Downloads are listed first, and see none of the uploads. */
+int buffer_transfer_beside(const transfer *transfers, int count);
 
 /* Copies between buffers on different devices. */
 int buffer_copy(const buffer *from, buffer *to, size_t bytes);

@@ -100,7 +100,8 @@ static size_t row_start(const job *slice, int k, int bound, int shift) {
            row_bytes(slice, k);
 }
 
-int operands_send_windows(operands *operands, const job *slice, const body *body, device *device, uint64_t windows) {
+int operands_list_sends(operands *operands, const job *slice, const body *body, device *device, uint64_t windows,
+                        transfers *copies) {
     for (int k = 0; k < slice->clause_count; k++) {
         if (!(windows >> k & 1)) continue;
         const shoal_clause *clause = slice->clauses[k];
@@ -114,19 +115,18 @@ int operands_send_windows(operands *operands, const job *slice, const body *body
         operands->handles[k] = device_is_host(device) ? (void *)((uintptr_t)operands->copies[k]->handle - origin)
                                                       : operands->copies[k]->handle;
         if (!is_overwritten(slice, body, k, 1))
-            TRY(buffer_upload_beside(operands->copies[k], start - origin, (const char *)clause->data + start,
-                                     end - start));
+            copies->list[copies->count++] =
+                (transfer){operands->copies[k], start - origin, (char *)clause->data + start, end - start, false};
     }
     return 0;
 }
 
-int operands_fetch_windows(const operands *operands, const job *slice, uint64_t windows) {
+void operands_list_fetches(const operands *operands, const job *slice, uint64_t windows, transfers *copies) {
     for (int k = 0; k < slice->clause_count; k++) {
         const shoal_clause *clause = slice->clauses[k];
         if (!(windows >> k & 1) || !is_written(clause)) continue;
         const size_t start = row_start(slice, k, 0, 0), origin = (size_t)operands->origins[k] * element_size(clause);
-        TRY(buffer_download_beside(operands->copies[k], start - origin, (char *)clause->data + start,
-                                   row_start(slice, k, 1, 0) - start));
+        copies->list[copies->count++] = (transfer){operands->copies[k], start - origin, (char *)clause->data + start,
+                                                   row_start(slice, k, 1, 0) - start, true};
     }
-    return 0;
 }

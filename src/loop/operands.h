@@ -2,6 +2,7 @@
 #ifndef LOOP_OPERANDS_H
 #define LOOP_OPERANDS_H
 
+#include "device/transfer.h"
 #include "loop/body.h"
 
 typedef struct operands {
@@ -23,9 +24,15 @@ uint64_t operands_windows(const job *job, const body *body);
 /* The bytes that `rows` of the outer range need of them. */
 uint64_t operands_window_bytes(const job *job, const body *body, uint64_t windows, int64_t rows);
 
-/* The same for the windows of a slice, beside the device's queue. A set keeps its buffers for later slices, which must
-   be no longer than the first. */
-int operands_send_windows(operands *operands, const job *slice, const body *body, device *device, uint64_t windows);
-int operands_fetch_windows(const operands *operands, const job *slice, uint64_t windows);
+typedef struct transfers {
+    transfer list[2 * LOOP_CLAUSES];
+    int count;
+} transfers;
+
+/* These list the copies that fetch one slice's windows, and that send another's. A set keeps its buffers for later
+   slices, which must be no longer than the first. */
+void operands_list_fetches(const operands *operands, const job *slice, uint64_t windows, transfers *copies);
+int operands_list_sends(operands *operands, const job *slice, const body *body, device *device, uint64_t windows,
+                        transfers *copies);
 
 #endif

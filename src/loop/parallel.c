@@ -36,29 +36,24 @@ static job *slice_at(const stream *stream, job_copy *copy, int64_t slice) {
 
 static int64_t slice_count(const stream *stream) { return divide_up(stream->high - stream->low, stream->rows); }
 
-static int send_slice(stream *stream, int64_t slice) {
-    if (slice == slice_count(stream)) return 0;
-    return operands_send_windows(&stream->sets[slice % 2], slice_at(stream, &stream->copying, slice),
-                                 stream->course->body, stream->course->device, stream->windows);
+/* Fetches one slice and sends the one that takes its buffers. Either may lie outside the loop. */
+static int replace_slice(stream *stream, int64_t old, bool sends) {
+    operands *set = &stream->sets[old & 1];
+    transfers copies = {.count = 0};
+    if (old >= 0) operands_list_fetches(set, slice_at(stream, &stream->copying, old), stream->windows, &copies);
+    if (sends && old + 2 < slice_count(stream))
+        TRY(operands_list_sends(set, slice_at(stream, &stream->copying, old + 2), stream->course->body,
+                                stream->course->device, stream->windows, &copies));
+    return buffer_transfer_beside(copies.list, copies.count);
 }
 
-static int fetch_slice(stream *stream, int64_t slice) {
-    return slice < 0 ? 0
-                     : operands_fetch_windows(&stream->sets[slice % 2], slice_at(stream, &stream->copying, slice),
-                                              stream->windows);
-}
-
-static int exchange(void *context) {
-    stream *stream = context;
-    TRY(fetch_slice(stream, stream->current - 1));
-    return send_slice(stream, stream->current + 1);
-}
+static int exchange(void *context) { return replace_slice(context, ((stream *)context)->current - 1, true); }
 
 static int run_slices(stream *stream, job *whole) {
     course *course = stream->course;
     run run;
     TRY(device_doze(course->device)); /* buffers from the pool may still be in the queue's use */
-    TRY(send_slice(stream, 0));
+    TRY(replace_slice(stream, -2, true));
     for (stream->current = 0; stream->current < slice_count(stream) && !whole->is_found; stream->current++) {
         job *slice = slice_at(stream, &stream->computing, stream->current);
         course->meanwhile = exchange;
@@ -72,7 +67,7 @@ static int run_slices(stream *stream, job *whole) {
     for (int k = 0; k < whole->range_count; k++) whole->found[k] = stream->computing.job.found[k];
     for (int k = 0; k < whole->clause_count; k++)
         if (is_list(whole->clauses[k])) whole->clauses[k]->shape[1] = stream->computing.clauses[k].shape[1];
-    TRY(fetch_slice(stream, stream->current - 1));
+    TRY(replace_slice(stream, stream->current - 1, false));
     return operands_fetch(&stream->sets[0], whole, stream->windows);
 }
 

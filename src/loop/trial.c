@@ -43,7 +43,9 @@ static int time_sample(trial *trial, int64_t iterations, double fraction, double
             trial->operands.copies[k] = NULL;
         }
     TRY(run_prepare(&trial->run, &trial->course, job));
-    TRY(operands_send_windows(&trial->operands, job, trial->course.body, trial->course.device, trial->windows));
+    transfers copies = {.count = 0};
+    TRY(operands_list_sends(&trial->operands, job, trial->course.body, trial->course.device, trial->windows, &copies));
+    TRY(buffer_transfer_beside(copies.list, copies.count));
     const double start = system_time();
     TRY(run_execute(&trial->run, &trial->operands));
     *seconds = system_time() - start;
