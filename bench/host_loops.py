@@ -1,14 +1,17 @@
 """Times whole programs whose loops use host memory: `auto` beside `cpu` and `gpu`, and streaming through the card.
 
-A time runs from the first loop to the last, so it includes starting the device; the cache of kernels is warm. Short
-jobs take the median of three processes. A fixed device is stopped once it has clearly lost.
+A time runs from the first loop to the last, so it includes starting the device; the cache of kernels is warm. Jobs
+under a second take the median of three processes. A fixed device is stopped once it has clearly lost.
 """
 
 import argparse
 import os
 import statistics
+import struct
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +30,7 @@ JOBS = [
     ("few_chains", 10**7, 1),
     ("many_chains", 2**32, 1),
 ]
+COMMANDS = [("mean(a, 0)", 2**22, ["2048x2048"]), ("sum(a**b)", 2**16, ["65536x1", "1x65536"])]
 MINUTE_LONG = ("many_chains", 19 * 2**31, 1)
 
 
@@ -59,7 +63,7 @@ def run(*arguments):
     first = run_once(*arguments)
     if not first or first.seconds > 3:
         return first
-    return statistics.median_low(run_once(*arguments) or first for _ in range(3))
+    return statistics.median_low(run_once(*arguments) or first for _ in range(3 if first.seconds < 1 else 1))
 
 
 def compare(program, job):
@@ -71,6 +75,26 @@ def compare(program, job):
     print(f"{'{} {} x{}'.format(*job):28}", *cells, f"{auto.seconds / best:6.2f}x  {auto.device:7}", end="")
     print(f"  {auto.busy / auto.seconds:.0%} of a core" if auto.seconds > 3 else "", flush=True)
     return len({timing.checksum for timing in (auto, cpu, gpu) if timing}) == 1
+
+
+def compare_commands(command):
+    """The whole process of the shoal command, over raw files."""
+
+    def seconds(device, arguments):
+        start = time.perf_counter()
+        subprocess.run([command, "--device", device, *arguments], stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
+
+    with tempfile.NamedTemporaryFile() as file:
+        for formula, count, shapes in COMMANDS:
+            file.truncate(0)
+            file.seek(0)
+            file.write(struct.pack("4f", 0.5, 0.9, 1.1, 1.7) * (count // 4))
+            file.flush()
+            inputs = [f"{name}={file.name}:float32:{shape}" for name, shape in zip("ab", shapes, strict=False)]
+            times = [min(seconds(device, [formula, *inputs]) for _ in range(3)) for device in ("auto", "cpu", "gpu")]
+            cells = (f"{each * 1e3:10.2f}" for each in times)
+            print(f"{f'{formula} {shapes[0]}':28}", *cells, f"{times[0] / min(times[1:]):6.2f}x", flush=True)
 
 
 def time_small_loops(program):
@@ -106,5 +130,6 @@ if __name__ == "__main__":
         sys.exit(0)
     time_streaming(program)
     print(f"{'job':28}{'auto, ms':>11}{'cpu':>11}{'gpu':>11}  auto/best")
+    compare_commands(options.build / "bin/shoal")
     if not all([compare(program, job) for job in JOBS + [MINUTE_LONG] * options.minute]):
         sys.exit("the devices' answers differ")

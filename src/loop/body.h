@@ -14,6 +14,7 @@ typedef struct usage {
     bool has_window;
     int low, high;
 
+    bool is_read;           /* or may be: it is used other than by assigning to an element */
     bool is_overwritten;    /* each iteration assigns the element at its own indices, and never reads it */
     uint8_t bare_ranges[3]; /* for each axis, a bit for each range whose bare index subscripts it */
     bool latest_wins;       /* an extreme that is replaced on a tie */

@@ -27,6 +27,14 @@ static bool prefers_serial(const body *body, const job *job) {
     return cpu ? cpu < 4 * POOL_SECONDS : body->is_light && job->iterations <= SERIAL_ITERATIONS;
 }
 
+/* A few plain operations an iteration are done in less time than copying their memory to a GPU, or for a trial. */
+static bool deserves_trial(const body *body, const job *job) {
+    if (!body->is_light) return true;
+    size_t bytes = 0;
+    for (int k = 0; k < job->clause_count; k++) bytes += job->bytes[k];
+    return job->iterations > CPU_ITERATIONS && (body->effects & EFFECT_INEXACT || bytes < (uint64_t)job->iterations);
+}
+
 /* A GPU's start is paid once, so it is made when the time that it would have saved, this run included, covers it.
    A search may end at any moment, so it gets that long on the CPU first. */
 choice choose_venue(body *body, const job *job, bool has_serial_copy) {
@@ -44,8 +52,7 @@ choice choose_venue(body *body, const job *job, bool has_serial_copy) {
         return (choice){ON_CPU, "the search may end before a GPU could start",
                         history->regret < start ? start - history->regret : 1e-3};
 
-    if (!history->seconds[ON_CPU] && !(body->is_light && job->iterations <= CPU_ITERATIONS))
-        history->seconds[ON_CPU] = trial_run(body, job);
+    if (!history->seconds[ON_CPU] && deserves_trial(body, job)) history->seconds[ON_CPU] = trial_run(body, job);
     const double cpu = history->seconds[ON_CPU] * (double)job->iterations, gpu = guess_gpu_seconds(body, job, cpu);
     if (cpu <= gpu) return (choice){ON_CPU, "copying to a GPU would take longer", 0};
     if (cpu - gpu + history->regret < start) return (choice){ON_CPU, "starting a GPU would take longer", 0};

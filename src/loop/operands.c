@@ -30,7 +30,8 @@ static int send(operands *operands, const job *job, const body *body, int k, dev
 
         /* A subscript that fails its check is replaced by 0, so there must be an element there. */
         TRY(buffer_acquire(device, job->bytes[k] ? job->bytes[k] : clause->sizes[0], copy));
-        if (!is_overwritten(job, body, k, 0)) TRY(buffer_upload(*copy, 0, clause->data, job->bytes[k]));
+        const bool is_unseen = is_trial && !body->uses[k].is_read && !job->has_twins;
+        if (!is_unseen && !is_overwritten(job, body, k, 0)) TRY(buffer_upload(*copy, 0, clause->data, job->bytes[k]));
     }
     operands->handles[k] = (*copy)->handle;
     return 0;

@@ -69,8 +69,9 @@ static void study_memory(body *body, const job *job, int at, bool is_first_use) 
         if (shift > use->high) use->high = (int)shift;
     }
     use->has_window = has_window && (is_first_use || use->has_window);
-    use->is_overwritten = is_first_use && is_own_element && axis == clause->rank &&
-                          token_is(&unit->tokens[open], "=") && always_runs(unit, at);
+    const bool is_assigned = axis == clause->rank && token_is(&unit->tokens[open], "=");
+    use->is_read |= !is_assigned;
+    use->is_overwritten = is_first_use && is_own_element && is_assigned && always_runs(unit, at);
 }
 
 /* Counts the innermost index's places in the subscripts after `at`: bare and last, or otherwise. */
