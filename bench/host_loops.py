@@ -114,9 +114,7 @@ def time_streaming(program):
     print(f"whole arrays are copied at {plain:.1f} GB/s")
     for limit in ("1000G", "1G"):
         rate = moving_rate(program, "saxpy", SHOAL_MEMORY_LIMIT=limit)
-        print(
-            f"saxpy over 4 GiB of host memory, with SHOAL_MEMORY_LIMIT={limit}, moves {rate:.1f} GB/s, {rate / plain:.0%} of that"
-        )
+        print(f"saxpy with SHOAL_MEMORY_LIMIT={limit} moves {rate:.1f} GB/s, {rate / plain:.0%} of that")
 
 
 if __name__ == "__main__":

@@ -202,6 +202,7 @@ static int parse_name(parser *parser, int *node) {
 }
 
 static int parse_operand(parser *parser, int *node) {
+    *node = NO_NODE;
     const word first = parser->scanner.word;
     const symbol *prefix = find_symbol(parser, PREFIXES);
     if (prefix) {
@@ -244,7 +245,7 @@ static int parse_expression(parser *parser, int level, int *node) {
                 fail(SHOAL_ERROR_SYNTAX,
                      "comparisons cannot be chained, and & binds tighter than they do: write (a < b) & (b < c)"));
         has_compared |= infix->level == COMPARISON;
-        int right;
+        int right = NO_NODE;
         TRY(advance(parser));
         TRY(parse_expression(parser, infix->level == POWER ? PREFIX : infix->level + 1, &right));
         TRY(point(parser, &at, infer_operation(parser->graph, infix->operation, *node, right, node)));

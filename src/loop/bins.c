@@ -33,8 +33,10 @@ int bins_make(device *device, const shoal_clause *sum, const tiling *tiling, sho
     source zeros;
     int index;
     source_start(&zeros, device, &shape);
-    TRY(source_add_number(&zeros, device_type(sum), &(element){{0}}, &index));
-    return map_run(&zeros, *bins);
+    int status = source_add_number(&zeros, device_type(sum), &(element){{0}}, &index);
+    if (!status) status = map_run(&zeros, *bins);
+    if (status) shoal_free(*bins);
+    return status;
 }
 
 static int add_array(const shoal_clause *sum, const shoal_array *totals) {

@@ -54,8 +54,10 @@ static int make_output(run *run, int k, int64_t *words) {
     struct output *output = &run->outputs[k];
     if (is_list(clause)) return make_list(run, k);
     if (is_bins(clause)) {
-        TRY(bins_make(run->course->device, clause, &run->tiling, &output->bins));
-        output->handle = output->bins->memory->handle;
+        shoal_array *bins;
+        TRY(bins_make(run->course->device, clause, &run->tiling, &bins));
+        output->bins = bins;
+        output->handle = bins->memory->handle;
         output->size = *words;
         if (type_is_integer(clause->type)) *words += clause->shape[0] * types[device_type(clause)].size / 4;
     } else {

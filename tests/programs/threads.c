@@ -7,7 +7,7 @@ enum { THREADS = 8, COUNT = 100000 };
 
 static void *work(void *wrong) {
     static const float ones[COUNT] = {1};
-    for (int k = 1; k <= 20; k++) {
+    for (int64_t k = 1; k <= 20; k++) {
         int64_t total = 0, bins[3] = {0}, found = 0;
         double sum = 0;
         shoal_for((range(i, 0, k * 5000), sum(total), sum(bins, 3)), { total++, bins[i % 3]++; });
@@ -15,9 +15,8 @@ static void *work(void *wrong) {
             if (i == k * 999) break;
         });
         shoal_array *a = shoal_from(ones, COUNT);
-        *(int *)wrong |= shoal_eval_read(&sum, 1, "sum(a + k)", a, k) || sum != 1 + k * COUNT;
-        *(int *)wrong |=
-            total != k * INT64_C(5000) || bins[0] + bins[1] + bins[2] != total || found != k * INT64_C(999);
+        *(int *)wrong |= shoal_eval_read(&sum, 1, "sum(a + k)", a, k) || sum != (double)(1 + k * COUNT);
+        *(int *)wrong |= total != k * 5000 || bins[0] + bins[1] + bins[2] != total || found != k * 999;
         shoal_free(a);
     }
     return NULL;
