@@ -70,6 +70,10 @@ static const char *pointer_option(const device *device, cl_uint vendor, const ch
     return strncmp(version, "OpenCL 3", 8) == 0 ? "-cl-std=CL3.0" : "";
 }
 
+/* PoCL makes a binary by packing a folder of its own cache, and aborts on one that another process was writing to. So
+   for a CPU's driver the source stands in for the binary, and that cache spares the compiling. */
+static bool keeps_source(const device *device) { return !device->is_gpu; }
+
 static int opencl_open(device *device) {
     card *card = device->state = calloc(1, sizeof *card);
     if (!card) return fail_host_memory();
@@ -99,7 +103,8 @@ static int opencl_open(device *device) {
 
     snprintf(card->options, sizeof card->options, "-w %s %s", pointer_option(device, vendor, version),
              singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-fp32-correctly-rounded-divide-sqrt" : "");
-    text_print(&device->identity, "%s; %s; %s; %s", name, version, driver, card->options);
+    text_print(&device->identity, "%s; %s; %s; %s; %s", name, version, driver, card->options,
+               keeps_source(device) ? "source" : "binary");
     mutex_reset(&card->launching);
     cl_int result;
     card->context = api.clCreateContext(NULL, 1, &handle, NULL, NULL, &result);
@@ -204,7 +209,9 @@ static int opencl_compile(device *device, const char *source, text *binary) {
     cl_program program = api.clCreateProgramWithSource(((card *)device->state)->context, 1, &source, NULL, &result);
     TRY(judge(device, result, "take a kernel's source"));
     int status = build(device, program, source);
-    if (!status) {
+    if (!status && keeps_source(device)) {
+        text_add(binary, source);
+    } else if (!status) {
         size_t length = 0;
         result = api.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, NULL);
         if (!result && text_extend(binary, length))
@@ -219,7 +226,10 @@ static int opencl_load(device *device, const char *binary, size_t length, void *
     const card *card = device->state;
     const unsigned char *bytes = (const unsigned char *)binary;
     cl_int result;
-    cl_program program = api.clCreateProgramWithBinary(card->context, 1, &card->handle, &length, &bytes, NULL, &result);
+    cl_program program =
+        keeps_source(device)
+            ? api.clCreateProgramWithSource(card->context, 1, &binary, &length, &result)
+            : api.clCreateProgramWithBinary(card->context, 1, &card->handle, &length, &bytes, NULL, &result);
     TRY(judge(device, result, "take a kernel's binary"));
     const int status = build(device, program, "");
     if (!status) *function = api.clCreateKernel(program, "entry", &result);
