@@ -4,7 +4,12 @@ import shutil
 
 import machine
 import pytest
-from binding import BUILD
+from binding import BUILD, ROOT
+
+
+def run_ranks(count, *command, **settings):
+    options = "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"
+    return machine.run("mpirun", *options, "-n", count, *command, OMPI_MCA_btl="^tcp,openib", **settings)
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3])
@@ -12,11 +17,7 @@ def test_ranks_combine_their_results(device, ranks):
     program = BUILD / "tests" / "across"
     if not program.exists() or not shutil.which("mpirun"):
         pytest.skip("MPI is not installed")
-    done = machine.run(
-        *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", ranks, program),
-        SHOAL_DEVICE=device,
-        OMPI_MCA_btl="^tcp,openib",
-    )
+    done = run_ranks(ranks, program, SHOAL_DEVICE=device)
     assert done.returncode == 0, done.stdout + done.stderr
     assert sorted(done.stdout.splitlines()) == [f"rank {rank} agrees" for rank in range(ranks)]
 
@@ -33,3 +34,26 @@ def test_threads_do_not_race(name):
         OCL_ICD_FILENAMES="",
     )
     assert (done.returncode, done.stdout, done.stderr) == (0, "0 failures\n", "")
+
+
+TURNS = """#include <shoal/mpi.h>
+#include <stdio.h>
+int main(int count, char **arguments) {
+    MPI_Init(&count, &arguments);
+    if (shoal_use(arguments[1])) return 1;
+    shoal_for((range(i, 0, 100), across(MPI_COMM_WORLD)), {});
+    puts(shoal_last_device());
+    return MPI_Finalize();
+}"""
+
+
+@pytest.mark.parametrize(("name", "cards"), [("auto", [0, 0, 1]), ("cuda", [0, 0, 1]), ("cuda:1", [1, 1, 1])])
+def test_ranks_take_the_cards_in_turn(tmp_path, mock_cuda, name, cards):
+    if not shutil.which("mpicc"):
+        pytest.skip("MPI is not installed")
+    (tmp_path / "main.c").write_text(TURNS)
+    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", f"-Wl,-rpath,{BUILD / 'lib'}"]
+    built = machine.run("mpicc", f"-I{ROOT / 'include'}", tmp_path / "main.c", "-o", tmp_path / "main", *libraries)
+    assert built.returncode == 0, built.stderr
+    done = run_ranks(3, tmp_path / "main", name, MOCK_CUDA_CARDS=2, **mock_cuda)
+    assert sorted(done.stdout.split()) == [f"cuda:{card}" for card in cards], done.stderr

@@ -28,9 +28,10 @@ static family families[FAMILIES] = {
 };
 
 static mutex registry_lock = MUTEX_INITIAL;
-static device *_Atomic named;  /* what shoal_use or SHOAL_DEVICE chose; NULL for auto */
-static device *_Atomic best;   /* what auto found */
-static atomic_bool has_chosen; /* `named` is settled */
+static device *_Atomic named;   /* what shoal_use or SHOAL_DEVICE chose; NULL for auto */
+static atomic_bool has_ordinal; /* its name picked one card, as "cuda:1" does */
+static device *_Atomic best;    /* what auto found */
+static atomic_bool has_chosen;  /* `named` is settled */
 static _Thread_local const device *latest_job;
 
 static char FORKED[] = "a forked child cannot use a driver that its parent started; fork first, or use the cpu device";
@@ -176,6 +177,7 @@ int shoal_use(const char *name) {
     device *found = NULL;
     if (strcmp(name, "auto") != 0) TRY(find(name, &found));
     named = found;
+    has_ordinal = strchr(name, ':') != NULL;
     has_chosen = true;
     return 0;
 }
@@ -204,11 +206,13 @@ int device_open(const char *name, device **found, bool *automatic) {
     return 0;
 }
 
-int device_open_turn(device *first, int turn, device **found) {
+int device_open_turn(const char *name, int turn, device **found) {
+    TRY(device_open(name, found, NULL));
+    const device *first = *found;
+    if (name ? strchr(name, ':') != NULL : has_ordinal) return 0;
     family *family = &families[first->dialect == DIALECT_CUDA ? CUDA : OPENCL];
     int count = 0;
     for (int k = 0; first->is_gpu && k < family->count; k++) count += family->devices[k].is_gpu;
-    *found = first;
     for (int k = 0, seen = 0; count && k < family->count; k++)
         if (family->devices[k].is_gpu && seen++ == turn % count) return find(family->devices[k].name, found);
     return 0;

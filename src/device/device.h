@@ -50,8 +50,8 @@ int device_open(const char *name, device **found, bool *automatic);
 /* Whether that name, or with NULL the current choice, is `auto`. It opens nothing. */
 bool device_is_automatic(const char *name);
 
-/* Takes turns among the GPUs of `first`'s kind, for processes that share a machine. Any other device is itself. */
-int device_open_turn(device *first, int turn, device **found);
+/* As device_open, but where the name leaves a choice of GPUs, processes that share a machine take them in turn. */
+int device_open_turn(const char *name, int turn, device **found);
 
 /* cpu or serial; NULL if it cannot be used. It records no error. */
 device *device_of_host(bool is_serial);

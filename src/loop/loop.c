@@ -65,7 +65,7 @@ static int resume(call *call, bool broke) {
     const double seconds = system_time() - call->start;
     call->is_paused = false;
     log_line("serial: ran a loop in %.3f ms", 1e3 * seconds);
-    if (call->placement.is_timed) choose_remember(call->body, job, ON_SERIAL, seconds);
+    if (call->placement.is_weighed) choose_remember(call->body, job, ON_SERIAL, seconds);
     job->is_found = broke;
     for (int k = 0; k < job->range_count; k++) job->found[k] = job->ranges[k]->shape[2];
     int status = broke && !job->first_count ? fail_break_without_first() : 0;

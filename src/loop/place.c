@@ -1,7 +1,6 @@
 #include "loop/place.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "base/log.h"
 #include "loop/choose.h"
@@ -9,12 +8,8 @@
 
 /* A loop over arrays runs where they are. */
 static int find_named(const job *job, device **found) {
-    if (!job->array) {
-        TRY(device_open(job->device_name, found, NULL));
-        const char *name = job->device_name ? job->device_name : system_setting("SHOAL_DEVICE");
-        return job->team && !(name && strchr(name, ':')) ? device_open_turn(*found, job->team->rank_on_machine, found)
-                                                         : 0;
-    }
+    if (!job->array && job->team) return device_open_turn(job->device_name, job->team->rank_on_machine, found);
+    if (!job->array) return device_open(job->device_name, found, NULL);
     device *home = *found = array_device(job->array->data);
     if (!job->device_name || device_is_automatic(job->device_name)) return 0;
     TRY(device_open(job->device_name, found, NULL));
@@ -24,11 +19,9 @@ static int find_named(const job *job, device **found) {
                 (*found)->name, job->array->name, home->name);
 }
 
-static int find_at(venue venue, const job *job, device **found) {
+static int find_at(venue venue, device **found) {
     *found = venue == ON_GPU ? NULL : device_of_host(venue == ON_SERIAL);
-    if (*found) return 0;
-    TRY(device_open("auto", found, NULL));
-    return job->team ? device_open_turn(*found, job->team->rank_on_machine, found) : 0;
+    return *found ? 0 : device_open("auto", found, NULL);
 }
 
 static int run_on(const placement *placement, body *body, job *job, double patience, course *course) {
@@ -39,7 +32,7 @@ static int run_on(const placement *placement, body *body, job *job, double patie
                               .deadline = patience ? start + patience : 0};
     TRY(parallel_run(course, job));
     if (course->has_given_up) return 0;
-    if (placement->is_timed)
+    if (placement->is_weighed)
         choose_remember(body, job,
                         placement->device->is_serial ? ON_SERIAL
                         : placement->device->is_gpu  ? ON_GPU
@@ -59,7 +52,7 @@ static int run_anywhere(placement *placement, body *body, job *job, double patie
             const int status = run_on(placement, body, job, patience, &course);
             patience = 0;
             if (!status && course.has_given_up) {
-                TRY(find_at(ON_GPU, job, device));
+                TRY(find_at(ON_GPU, device));
                 log_line("%s:%d: the search is long, and starts again on %s", job->site->file, job->site->line,
                          (*device)->name);
                 continue;
@@ -89,20 +82,22 @@ static int run_automatically(placement *placement, body *body, job *job, double 
     return 0;
 }
 
+/* Ranks that each weighed their own share could end on different kinds of device, so they take the best present. */
+static choice choose(const placement *placement, body *body, const job *job, bool is_automatic) {
+    if (job->array) return (choice){ON_GPU, "its arrays are there", 0};
+    if (placement->is_weighed) return choose_venue(body, job, placement->has_serial_copy);
+    if (is_automatic && !job->iterations) return (choice){ON_SERIAL, "it is empty", 0};
+    return (choice){ON_GPU, is_automatic ? "it is the best present" : "it is named", 0};
+}
+
 int place_and_run(placement *placement, body *body, job *job, const struct job *original) {
     const bool is_automatic = device_is_automatic(job->device_name);
-    choice choice = {ON_GPU, original->array ? "its arrays are there" : "it is named", 0};
     placement->needs_serial_copy = false;
     placement->is_compared = job != original;
-    placement->is_timed = is_automatic && !original->array && job == original && job->iterations;
-    if (is_automatic && !original->array) {
-        choice = job != original   ? (struct choice){ON_GPU, "it is being checked", 0}
-                 : job->iterations ? choose_venue(body, job, placement->has_serial_copy)
-                                   : (struct choice){ON_SERIAL, "it is empty", 0};
-        TRY(find_at(choice.venue, job, &placement->device));
-    } else {
-        TRY(find_named(original, &placement->device));
-    }
+    placement->is_weighed =
+        is_automatic && !original->array && !job->team && !placement->is_compared && job->iterations;
+    const choice choice = choose(placement, body, original, is_automatic);
+    TRY(choice.venue == ON_GPU ? find_named(original, &placement->device) : find_at(choice.venue, &placement->device));
     log_line("%s:%d: %lld iterations go to %s, because %s", job->site->file, job->site->line,
              (long long)job->iterations, placement->device->name, choice.reason);
 

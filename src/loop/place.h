@@ -9,7 +9,7 @@ typedef struct placement {
     device *device;
     bool needs_serial_copy; /* nothing has run yet, and the caller must run that */
     bool is_compared;       /* with the serial copy, afterwards */
-    bool is_timed;          /* its time should be remembered */
+    bool is_weighed;        /* auto chose by its timings, and should remember this one */
 } placement;
 
 /* `original` is the job itself, or the one that it is a copy of. */
