@@ -20,11 +20,13 @@ static double guess_gpu_seconds(const body *body, const job *job, double cpu_sec
 }
 
 static bool prefers_serial(const body *body, const job *job) {
+    const bool is_short = body->is_light && job->iterations <= SERIAL_ITERATIONS;
+    if (job->first_count) return is_short; /* an earlier search's time says nothing of this one's */
     const double iterations = (double)job->iterations;
     const double serial = body->history.seconds[ON_SERIAL] * iterations,
                  cpu = body->history.seconds[ON_CPU] * iterations;
     if (serial) return serial < 2 * POOL_SECONDS || (cpu ? serial < cpu : body->history.regret < 0.01 && serial < 1e-3);
-    return cpu ? cpu < 4 * POOL_SECONDS : body->is_light && job->iterations <= SERIAL_ITERATIONS;
+    return cpu ? cpu < 4 * POOL_SECONDS : is_short;
 }
 
 /* A few plain operations an iteration are done in less time than copying their memory to a GPU, or for a trial. */
@@ -39,10 +41,7 @@ static bool deserves_trial(const body *body, const job *job) {
    A search may end at any moment, so it gets that long on the CPU first. */
 choice choose_venue(body *body, const job *job, bool has_serial_copy) {
     history *history = &body->history;
-    if (has_serial_copy && !job->first_count && prefers_serial(body, job))
-        return (choice){ON_SERIAL, "it is too short to share", 0};
-    if (has_serial_copy && job->first_count && body->is_light && job->iterations <= SERIAL_ITERATIONS)
-        return (choice){ON_SERIAL, "it is too short to share", 0};
+    if (has_serial_copy && prefers_serial(body, job)) return (choice){ON_SERIAL, "it is too short to share", 0};
     const double start = history->seconds[ON_GPU] ? 0 : cost_of_starting();
     if (start < 0 || body->refused & ~(1u << DIALECT_CPU)) return (choice){ON_CPU, "no GPU can take it", 0};
     if (job->iterations < GPU_ITERATIONS || body->effects & EFFECT_PRINTS)

@@ -116,6 +116,7 @@ static int read_clause(job *job, shoal_clause *clause, size_t *bytes) {
     job->has_numbers |= is_number(clause);
     job->has_bins |= is_bins(clause);
     job->has_lists |= is_list(clause);
+    job->changes_memory |= is_written(clause) || is_bins(clause);
     return 0;
 }
 

@@ -21,6 +21,7 @@ typedef struct job {
     const shoal_progress *progress;
     const shoal_team *team;
     bool has_numbers, has_bins, has_lists; /* among its results */
+    bool changes_memory;                   /* listed memory or bins, so a launch cannot be repeated */
 
     /* For each clause that lists memory, an array or a result. */
     size_t bytes[LOOP_CLAUSES];

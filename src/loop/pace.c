@@ -52,7 +52,7 @@ static pace choose_pace(const run *run) {
     const loop_plan *plan = &run->tiling.plan;
     const bool is_host = device_is_host(course->device);
     pace pace = {.wave = (int64_t)course->device->processors * (is_host ? 4 : 2048 / run->tiling.form.group),
-                 .grain = (job->first_count || job->has_lists) && plan->height > 1 ? plan->chunks.value : 1,
+                 .grain = job->first_count || job->has_lists ? tiling_band(&run->tiling) : 1,
                  .most = smaller(run->most_groups, run->tiling.groups),
                  .group_iterations = (double)job->iterations / (double)run->tiling.groups};
 

@@ -102,14 +102,12 @@ static int append_records(shoal_clause *list, buffer *records, int64_t count) {
 /* Makes room for a launch that overflowed a list: a larger buffer, or a smaller launch. */
 static int make_room(run *run, int k, int64_t count) {
     const job *job = run->job;
-    bool can_repeat = !job->has_bins;
-    for (int j = 0; j < job->clause_count; j++) can_repeat &= !is_written(job->clauses[j]);
-    if (!can_repeat)
+    if (job->changes_memory)
         return fail(SHOAL_ERROR_LIMIT,
                     "a loop that emits inside an inner loop, and writes memory too, may emit %lld values at a time: "
                     "give `%s` room for all, or collect in a loop of its own",
                     (long long)run->outputs[k].size, job->clauses[k]->name);
-    const bool can_shrink = run->launch.groups > (run->tiling.plan.height > 1 ? run->tiling.plan.chunks.value : 1);
+    const bool can_shrink = run->launch.groups > tiling_band(&run->tiling);
     const int64_t most = clamp((int64_t)run->course->device->memory / 8 / LIST_RECORD, 1, MOST_RECORDS);
     if (count <= most || !can_shrink) return run_reserve_records(run, k, count);
     run->most_groups = larger(run->launch.groups / (count / most + 1), 1);

@@ -33,16 +33,13 @@ static int make_list(run *run, int k) {
     const job *job = run->job;
     const loop_plan *plan = &run->tiling.plan;
     const int emits = run->course->body->uses[k].emits;
-    const int64_t band =
-        smaller(plan->height * plan->span * (plan->height > 1 ? plan->chunks.value : 1), job->iterations);
+    const int64_t band = smaller(plan->height * plan->span * tiling_band(&run->tiling), job->iterations);
     const int64_t usual = smaller(FIRST_RECORDS, (int64_t)run->course->device->memory / 32 / LIST_RECORD);
     int64_t capacity = smaller(job->iterations, usual);
-    bool changes_memory = job->has_bins;
-    for (int j = 0; j < job->clause_count; j++) changes_memory |= is_written(job->clauses[j]);
-    if (changes_memory && emits > 0) {
+    if (job->changes_memory && emits > 0) {
         capacity = larger(capacity, band) * emits;
         run->most_groups = smaller(run->most_groups, larger(capacity / emits / (plan->height * plan->span), 1));
-    } else if (changes_memory) {
+    } else if (job->changes_memory) {
         capacity = larger(job->clauses[k]->shape[0], 4 * usual);
     }
     return run_reserve_records(run, k, capacity);

@@ -35,6 +35,11 @@ typedef struct tiling {
     int64_t groups;
 } tiling;
 
+/* The fewest groups whose iterations are consecutive: tiles of several rows interleave with those beside them. */
+static inline int64_t tiling_band(const tiling *tiling) {
+    return tiling->plan.height > 1 ? tiling->plan.chunks.value : 1;
+}
+
 void tiling_choose(const device *device, const body *body, const job *job, options options, tiling *tiling);
 
 #endif
