@@ -2,46 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "help.h"
 #include "options.h"
 #include "output.h"
 #include "report.h"
-
-static void show_help(void) {
-    fputs("usage: shoal [--device DEVICE] [--explain[=source]] FORMULA [NAME=INPUT ...] [-o FILE ...]\n"
-          "       shoal --devices | --help | --version\n"
-          "\n"
-          "Evaluates a formula, spelt as in NumPy, on a GPU or the CPU.\n"
-          "\n",
-          stdout);
-    printf("  NAME=FILE             an array from a file (%s)\n", format_list(READING));
-    fputs("  NAME=FILE:TYPE:SHAPE  an array from bare little-endian elements, row by row\n"
-          "  NAME=NUMBER           a number, such as 3, -1.5e3, 1+2j or True\n",
-          stdout);
-    printf("  -o FILE               write the next result to a file (%s) instead of printing it\n",
-           format_list(WRITING));
-    fputs("  --device DEVICE       auto, gpu, cuda[:N], opencl[:N], cpu or serial; the default is\n"
-          "                        $SHOAL_DEVICE, else auto\n"
-          "  --explain[=source]    show the plan on standard error: each kernel, the bytes it moved and its time,\n"
-          "                        and integer arithmetic that may wrap; with =source, the kernels' code too\n"
-          "  --devices             list the devices, and what each unusable one lacks\n"
-          "  --                    no later argument is an option\n"
-          "\n"
-          "Examples:\n"
-          "  shoal '100 + 100'\n"
-          "  shoal 'mean(a, axis=0)' a=frame.npy\n"
-          "  shoal 'mean(a, axis=0), mean(a, axis=1)' a=frame.npy -o columns.csv -o rows.npy\n"
-          "  shoal 'm = mean(a); (a - m) * gain' a=frame.npy gain=1.5 -o flat.npy\n"
-          "  shoal 'sum(a)' a=frame.raw:int16:2048x2048 --explain\n"
-          "\n"
-          "The exit status is 0, 1 for a failed job, or 2 for wrong usage.\n",
-          stdout);
-}
-
-static void show_devices(void) {
-    const char *name, *description;
-    for (int k = 0, usable; (name = shoal_list_device(k, &usable, &description)); k++)
-        printf("%-9s %s%s\n", name, usable ? "" : "unusable: ", description);
-}
 
 /* Under auto, files are read into the CPU's memory, since most formulas end there before a GPU could start. */
 static bool starts_on_cpu(const options *options) {
@@ -97,8 +61,8 @@ static int act(const options *options) {
     if (options->shows_source) shoal_log_source(1);
     switch (options->action) {
     case EVALUATE: return run_job(options);
-    case SHOW_DEVICES: show_devices(); break;
-    case SHOW_HELP: show_help(); break;
+    case SHOW_DEVICES: help_show_devices(); break;
+    case SHOW_HELP: help_show(); break;
     case SHOW_VERSION: printf("shoal %s\n", shoal_version()); break;
     }
     return output_flush();
