@@ -7,7 +7,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all run test lint bench clean test-builds
 
 all:
-	@scripts/need-packages gcc libc6-dev cmake
+	@scripts/need-packages gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev
 	@cmake -B build $(CMAKE_OPTIONS) --log-level=WARNING
 	@cmake --build build -j $(JOBS)
 
@@ -19,7 +19,7 @@ test: test-builds $(PYTHON)
 
 test-builds:
 	@scripts/need-packages gcc g++ libc6-dev cmake libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd opencl-c-headers \
-		locales openmpi-bin libopenmpi-dev \
+		locales openmpi-bin libopenmpi-dev libcsv-dev libpng-dev libtiff-dev \
 		libopenblas-dev libfftw3-dev libclblast-dev libvkfft-dev ocl-icd-opencl-dev
 	cmake -B build -DSHOAL_TESTS=ON $(CMAKE_OPTIONS)
 	cmake --build build -j $(JOBS)

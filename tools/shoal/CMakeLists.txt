@@ -1,4 +1,30 @@
+# The command builds without the libraries of its file formats. HAVE_LIBCSV, HAVE_LIBPNG and HAVE_LIBTIFF are 1 or 0,
+# and a format whose library was absent says which package it needs.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(shoal_command ${sources})
+
+find_package(PNG 1.6 QUIET)
+find_package(TIFF 4 QUIET)
+find_path(CSV_INCLUDE_DIR csv.h)
+find_library(CSV_LIBRARY csv)
+if(CSV_INCLUDE_DIR AND CSV_LIBRARY)
+  set(CSV_FOUND TRUE)
+  add_library(CSV::CSV UNKNOWN IMPORTED)
+  set_target_properties(CSV::CSV PROPERTIES IMPORTED_LOCATION ${CSV_LIBRARY}
+                                            INTERFACE_INCLUDE_DIRECTORIES ${CSV_INCLUDE_DIR})
+endif()
+
+add_executable(shoal_command)
 set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal)
-target_link_libraries(shoal_command PRIVATE shoal)
+target_link_libraries(shoal_command PRIVATE shoal m)
+
+foreach(name CSV PNG TIFF)
+  string(TOLOWER ${name} lower)
+  target_compile_definitions(shoal_command PRIVATE HAVE_LIB${name}=$<BOOL:${${name}_FOUND}>)
+  if(${name}_FOUND)
+    target_link_libraries(shoal_command PRIVATE ${name}::${name})
+  else()
+    message(STATUS "The shoal command will lack ${name} files: install lib${lower}-dev to have them")
+    list(FILTER sources EXCLUDE REGEX "/${lower}_[^/]*$")
+  endif()
+endforeach()
+target_sources(shoal_command PRIVATE ${sources})
