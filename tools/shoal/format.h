@@ -10,7 +10,9 @@ typedef struct open_file {
     const char *path; /* as the user knows it */
 } open_file;
 
-/* A format may lack either function. The caller of `read` frees `*array`, even after a failure. */
+/* A format may lack either function. `read` gets a binary stream at its first byte, and needs no options, since such
+   a file describes itself. Standard input that cannot seek is first copied to a stream that can, unless it is a .npy
+   file. The caller frees `*array`, even after a failure. */
 typedef struct format {
     const char *extension;
     int (*read)(open_file from, shoal_array **array);
