@@ -3,8 +3,6 @@ file(STRINGS include/shoal/core.h version REGEX "define SHOAL_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(shoal VERSION ${version} LANGUAGES C)
 
-string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
-option(SHOAL_COMMAND "Build the shoal command" ${top_level})
 # Inside another project, or in a Python wheel, the defaults build the library and nothing else.
 set(standalone OFF)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT SKBUILD)
@@ -77,7 +75,6 @@ if(VKFFT_INCLUDE AND OPENCL_INCLUDE AND OPENCL_LIBRARY)
 endif()
 
 if(SHOAL_COMMAND)
-  if(SHOAL_COMMAND)
   add_subdirectory(tools/shoal)
 endif()
 if(standalone)
