@@ -7,5 +7,6 @@
 #include "shoal/formula.h"
 #include "shoal/linear.h"
 #include "shoal/loop.h"
+#include "shoal/native.h"
 
 #endif

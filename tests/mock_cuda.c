@@ -6,6 +6,7 @@
      MOCK_CUDA_FREE=bytes  allocations fail beyond this total, as if other processes held the rest
      MOCK_CUDA_NO_PINNING  host memory cannot be pinned
      MOCK_CUDA_FAULT       a launch faults: it returns success, and every later call fails */
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -116,25 +117,66 @@ CUresult cuStreamQuery(CUstream stream) { return cuStreamSynchronize(stream); }
 
 CUresult cuStreamSynchronize(CUstream stream) { return stream ? state() : INVALID_VALUE; }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { return flags > 7 ? INVALID_VALUE : give_handle(event); }
-CUresult cuEventRecord(CUevent event, CUstream stream) { return event && stream ? state() : INVALID_VALUE; }
+CUresult cuEventDestroy_v2(CUevent event) { return event ? state() : INVALID_VALUE; }
+CUresult cuCtxSynchronize(void) { return state(); }
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+    (void)stream; /* NULL is the default stream */
+    return event ? state() : INVALID_VALUE;
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+    return flags ? INVALID_VALUE : cuEventRecord(event, stream);
+}
+
 CUresult cuEventSynchronize(CUevent event) { return event ? state() : INVALID_VALUE; }
+
+/* Each allocation has this before it. */
+typedef struct header {
+    size_t bytes;
+    struct header *next;
+} header;
+
+static header *allocations;
+static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
 
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes) {
     if (state()) return state();
     if (!bytes) return INVALID_VALUE;
-    char *block = held + bytes > (size_t)setting("MOCK_CUDA_FREE", INT64_MAX) ? NULL : calloc(1, HEADER + bytes);
+    header *block = held + bytes > (size_t)setting("MOCK_CUDA_FREE", INT64_MAX) ? NULL : calloc(1, HEADER + bytes);
     if (!block) return CUDA_ERROR_OUT_OF_MEMORY;
-    memcpy(block, &bytes, sizeof bytes);
+    pthread_mutex_lock(&allocations_lock);
+    *block = (header){bytes, allocations};
+    allocations = block;
+    pthread_mutex_unlock(&allocations_lock);
     held += bytes;
-    *address = (uintptr_t)(block + HEADER);
+    *address = (uintptr_t)block + HEADER;
     return 0;
 }
 
 CUresult cuMemFree_v2(CUdeviceptr address) {
-    size_t bytes;
-    memcpy(&bytes, host_of(address - HEADER), sizeof bytes);
-    held -= bytes;
-    free(host_of(address - HEADER));
+    header *block = (header *)host_of(address - HEADER), **link = &allocations;
+    pthread_mutex_lock(&allocations_lock);
+    while (*link != block) link = &(*link)->next;
+    *link = block->next;
+    pthread_mutex_unlock(&allocations_lock);
+    held -= block->bytes;
+    free(block);
+    return state();
+}
+
+/* All memory is said to be on the first card. As with the real driver, an unknown address is no error. */
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *asked, void **answers, CUdeviceptr address) {
+    pthread_mutex_lock(&allocations_lock);
+    const header *block = allocations;
+    while (block && address - ((uintptr_t)block + HEADER) >= block->bytes) block = block->next;
+    for (unsigned k = 0; k < count && block; k++) {
+        if (asked[k] == CU_POINTER_ATTRIBUTE_CONTEXT) *(CUcontext *)answers[k] = &handle;
+        if (asked[k] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) *(int *)answers[k] = 0;
+        if (asked[k] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR) *(CUdeviceptr *)answers[k] = (uintptr_t)block + HEADER;
+        if (asked[k] == CU_POINTER_ATTRIBUTE_RANGE_SIZE) *(size_t *)answers[k] = block->bytes;
+    }
+    pthread_mutex_unlock(&allocations_lock);
     return state();
 }
 
@@ -155,6 +197,10 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream
     const CUresult result = cuStreamSynchronize(stream);
     if (!result) memcpy(to, host_of(from), bytes);
     return result;
+}
+
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    return cuMemcpyHtoDAsync_v2(to, host_of(from), bytes, stream);
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) { return image ? give_handle(module) : INVALID_VALUE; }

@@ -44,6 +44,31 @@ ISOLATED_TEST(an_array_moves_between_cards) {
     shoal_free(a);
 }
 
+static void count_call(void *calls) { ++*(int *)calls; }
+
+ISOLATED_TEST(wrapped_memory_is_checked_and_outlasts_a_fault) {
+    setenv("MOCK_CUDA_CARDS", "2", 1);
+    setenv("MOCK_CUDA_FAULT", "1", 1);
+    shoal_array *whole = shoal_empty(SHOAL_INT8, 512);
+    void *memory, *context = NULL, *queue = NULL;
+    int calls = 0;
+    assert_ok(shoal_export(whole, &memory));
+    assert_ok(shoal_queue_of(NULL, &context, &queue));
+    assert_true(context && queue);
+    assert_ok(shoal_queue_after(NULL, NULL));
+    assert_ok(shoal_queue_before(NULL, queue));
+#define WRAP(device, at, length) shoal_wrap(device, SHOAL_INT8, 1, (int64_t[]){length}, at, count_call, &calls)
+    assert_not_made(WRAP("cuda:1", memory, 1), SHOAL_ERROR_ARGUMENT, "another card");
+    assert_not_made(WRAP(NULL, &calls, 1), SHOAL_ERROR_ARGUMENT, "CUDA did not allocate it");
+    assert_not_made(WRAP(NULL, (char *)memory + 8, 1), SHOAL_ERROR_ARGUMENT, "multiple of 16 bytes");
+    assert_not_made(WRAP(NULL, (char *)memory + 16, 497), SHOAL_ERROR_SHAPE, "has 496 bytes");
+    shoal_array *a = WRAP(NULL, (char *)memory + 16, 496);
+    assert_refused(shoal_eval_into(a, "a + 1", a), SHOAL_ERROR_LOST, "is lost");
+    shoal_free(a);
+    assert_int_equal(calls, 1);
+    shoal_free(whole);
+}
+
 ISOLATED_TEST(large_copies_work_without_pinned_memory) {
     setenv("MOCK_CUDA_NO_PINNING", "1", 1);
     enum { LENGTH = 9 * MIB + 1 };
@@ -116,6 +141,7 @@ int main(void) {
         cmocka_unit_test(missing_nvrtc_is_named),
         cmocka_unit_test(a_library_that_is_not_nvrtc_is_named),
         cmocka_unit_test(an_array_moves_between_cards),
+        cmocka_unit_test(wrapped_memory_is_checked_and_outlasts_a_fault),
         cmocka_unit_test(large_copies_work_without_pinned_memory),
         cmocka_unit_test(the_pool_keeps_in_step_with_the_arrays_in_use),
         cmocka_unit_test(the_pool_is_released_before_an_allocation_fails),

@@ -49,6 +49,9 @@ SHOAL_API int shoal_write_as(shoal_array *array, int64_t start, shoal_type type,
 /* Moves an array to a device, named as for shoal_use. On failure it stays where it was. */
 SHOAL_API int shoal_move(shoal_array *array, const char *device);
 
+/* Makes a copy of an array on a device, named as for shoal_use, or with NULL on the array's own. */
+SHOAL_API shoal_array *shoal_copy(const shoal_array *array, const char *device);
+
 /* A pointer to a temporary list, valid to the end of the statement. */
 #ifdef __cplusplus
 extern "C++" {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "device/foreign.h"
 #include "device/transfer.h"
 
 int array_make(device *device, shoal_type type, const shape *shape, shoal_array **made) {
@@ -23,13 +24,34 @@ int fail_across_devices(const char *first, const device *first_device, const cha
                 first_device->name, second, second_device->name);
 }
 
+bool arrays_overlap(const shoal_array *a, const shoal_array *b) {
+    if (array_device(a)->dialect != array_device(b)->dialect || !array_bytes(a) || !array_bytes(b)) return false;
+    const uintptr_t start = (uintptr_t)a->memory->handle, other = (uintptr_t)b->memory->handle;
+    if (array_device(a)->dialect == DIALECT_OPENCL) return start == other; /* these are handles, not addresses */
+    return start < other + array_bytes(b) && other < start + array_bytes(a);
+}
+
+/* Buffers are swapped, unless another library is watching the old one. */
+int array_take_elements(shoal_array *array, shoal_array *result) {
+    buffer *old = array->memory;
+    int status = 0;
+    if (old->sharing == PRIVATE) {
+        array->memory = result->memory;
+        result->memory = old;
+    } else {
+        status = buffer_copy(result->memory, old, array_bytes(array));
+    }
+    shoal_free(result);
+    return status;
+}
+
 int type_check(shoal_type type) {
     return type_is_valid(type)
                ? 0
                : fail(SHOAL_ERROR_ARGUMENT, "%d is not a type: pass one such as SHOAL_FLOAT32", (int)type);
 }
 
-static int make_shape(int rank, const int64_t *extents, shape *made) {
+int shape_from_extents(int rank, const int64_t *extents, shape *made) {
     if (rank < 0 || rank > SHOAL_MAX_RANK)
         return fail(SHOAL_ERROR_LIMIT, "an array has 0 to %d axes, not %d", SHOAL_MAX_RANK, rank);
     if (rank && !extents) return fail(SHOAL_ERROR_ARGUMENT, "the shape is NULL, but the rank is %d", rank);
@@ -46,7 +68,7 @@ shoal_array *shoal_create(shoal_type type, int rank, const int64_t *extents, con
     shape shape;
     device *device;
     shoal_array *array;
-    if (type_check(type) || make_shape(rank, extents, &shape) || device_open(NULL, &device, NULL) ||
+    if (type_check(type) || shape_from_extents(rank, extents, &shape) || device_open(NULL, &device, NULL) ||
         array_make(device, type, &shape, &array))
         return NULL;
     if (!data || !buffer_upload(array->memory, 0, data, array_bytes(array))) return array;
@@ -65,7 +87,7 @@ shoal_array *shoal_create_from(shoal_type type, int rank, const int64_t *extents
 
 void shoal_free(shoal_array *array) {
     if (!array) return;
-    buffer_release(array->memory);
+    buffer_release_shared(array->memory);
     free(array);
 }
 
@@ -81,9 +103,28 @@ int shoal_move(shoal_array *array, const char *name) {
     device *target;
     TRY(device_open(name, &target, NULL));
     if (target == array_device(array)) return 0;
+    if (array->memory->sharing != PRIVATE)
+        return fail(SHOAL_ERROR_ARGUMENT,
+                    "an array that is wrapped or exported cannot leave %s, where another library uses its memory: make "
+                    "a copy with shoal_copy",
+                    array_device(array)->name);
     buffer *moved;
     TRY(buffer_clone(array->memory, array_bytes(array), target, &moved));
     buffer_release(array->memory);
     array->memory = moved;
     return 0;
+}
+
+shoal_array *shoal_copy(const shoal_array *array, const char *name) {
+    if (!array) {
+        error_for_null_array();
+        return NULL;
+    }
+    device *target = array_device(array);
+    shoal_array *copy;
+    if ((name && device_open(name, &target, NULL)) || array_make(target, array->type, &array->shape, &copy))
+        return NULL;
+    if (!buffer_copy(array->memory, copy->memory, array_bytes(array))) return copy;
+    shoal_free(copy);
+    return NULL;
 }

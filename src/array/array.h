@@ -23,6 +23,14 @@ static inline size_t array_bytes(const shoal_array *array) {
 /* The refusal for two arrays that one job needs on one device. */
 int fail_across_devices(const char *first, const device *first_device, const char *second, const device *second_device);
 
+/* Whether two arrays have memory in common, as wrapped ones may. */
+bool arrays_overlap(const shoal_array *a, const shoal_array *b);
+
+/* Gives `array` the elements of `result`, which has its type, shape and device, and frees `result`. */
+int array_take_elements(shoal_array *array, shoal_array *result);
+
+/* Check what a caller has passed. */
 int type_check(shoal_type type);
+int shape_from_extents(int rank, const int64_t *extents, shape *made);
 
 #endif

@@ -5,15 +5,16 @@
 #include "device/device.h"
 #include "device/launch.h"
 
-/* A copy that is BESIDE the queue goes in a second one, so that it overlaps running kernels. */
-typedef enum direction { TO_DEVICE = 0, TO_HOST = 1, BESIDE = 2 } direction;
+/* A copy that is BESIDE the queue goes in a second one, so that it overlaps running kernels. One that is WITHIN a GPU
+   takes another buffer's handle in place of host memory, and is only queued. */
+typedef enum direction { TO_DEVICE = 0, TO_HOST = 1, BESIDE = 2, WITHIN = 4 } direction;
 
 /* Pinned host memory, and a mark in the queue behind the latest copy that used it. */
 typedef struct stage {
     void *memory, *mark;
 } stage;
 
-/* The driver's own handles, for a vendor's library to queue work with. CUDA has only the queue, and the CPU none. */
+/* The driver's own handles, for a vendor's library to queue work with. CUDA has no `device`, and the CPU none. */
 typedef struct native {
     void *device, *context, *queue;
 } native;

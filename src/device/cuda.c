@@ -3,10 +3,11 @@
 
 #include "base/workers.h"
 #include "device/backend.h"
-#include "device/cuda_api.h"
+#include "device/driver.h"
 #include "device/nvrtc.h"
 
-static struct { CUDA_FUNCTIONS(VENDOR_POINTER) } api;
+static cuda_functions api;
+const cuda_functions *const cuda_driver = &api;
 
 typedef struct card {
     CUcontext context;
@@ -141,6 +142,8 @@ static int cuda_copy(device *device, direction direction, void *handle, size_t o
     const card *card = enter(device);
     CUstream stream = direction & BESIDE ? card->beside : card->stream;
     const CUdeviceptr address = (uintptr_t)handle + offset;
+    if (direction == WITHIN)
+        return finish(device, api.cuMemcpyDtoDAsync_v2(address, (uintptr_t)host, bytes, stream), "copy memory");
     CUresult result = !(direction & TO_HOST) ? api.cuMemcpyHtoDAsync_v2(address, host, bytes, stream)
                                              : api.cuMemcpyDtoHAsync_v2(host, address, bytes, stream);
     if (!result) result = stage ? api.cuEventRecord(stage->mark, stream) : api.cuStreamSynchronize(stream);
@@ -180,9 +183,9 @@ static int cuda_launch(device *device, void *function, const launch *launch) {
 }
 
 static int cuda_lend(device *device, native_work *work, void *context) {
-    CUstream stream = enter(device)->stream;
-    const int status = work(&(native){.queue = stream}, context);
-    const CUresult lasting = status ? api.cuStreamSynchronize(stream) : 0;
+    const card *card = enter(device);
+    const int status = work(&(native){.context = card->context, .queue = card->stream}, context);
+    const CUresult lasting = status ? api.cuStreamSynchronize(card->stream) : 0;
     leave();
     return lasting ? device_lose(device, explain(lasting)) : status;
 }

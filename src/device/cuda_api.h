@@ -14,6 +14,10 @@
     X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16) \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
+    X(CU_POINTER_ATTRIBUTE_CONTEXT, 1) \
+    X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9) \
+    X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11) \
+    X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12) \
     X(CU_STREAM_NON_BLOCKING, 1) \
     X(CU_EVENT_DISABLE_TIMING, 2)
 
@@ -29,17 +33,22 @@
     X(CUresult, cuDevicePrimaryCtxRetain, (CUcontext *, CUdevice)) \
     X(CUresult, cuCtxPushCurrent_v2, (CUcontext)) \
     X(CUresult, cuCtxPopCurrent_v2, (CUcontext *)) \
+    X(CUresult, cuCtxSynchronize, (void)) \
     X(CUresult, cuStreamCreate, (CUstream *, unsigned)) \
     X(CUresult, cuStreamSynchronize, (CUstream)) \
     X(CUresult, cuStreamQuery, (CUstream)) \
+    X(CUresult, cuStreamWaitEvent, (CUstream, CUevent, unsigned)) \
     X(CUresult, cuEventCreate, (CUevent *, unsigned)) \
     X(CUresult, cuEventRecord, (CUevent, CUstream)) \
     X(CUresult, cuEventSynchronize, (CUevent)) \
+    X(CUresult, cuEventDestroy_v2, (CUevent)) \
+    X(CUresult, cuPointerGetAttributes, (unsigned, CUpointer_attribute *, void **, CUdeviceptr)) \
     X(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t)) \
     X(CUresult, cuMemFree_v2, (CUdeviceptr)) \
     X(CUresult, cuMemHostAlloc, (void **, size_t, unsigned)) \
     X(CUresult, cuMemcpyHtoDAsync_v2, (CUdeviceptr, const void *, size_t, CUstream)) \
     X(CUresult, cuMemcpyDtoHAsync_v2, (void *, CUdeviceptr, size_t, CUstream)) \
+    X(CUresult, cuMemcpyDtoDAsync_v2, (CUdeviceptr, CUdeviceptr, size_t, CUstream)) \
     X(CUresult, cuModuleLoadData, (CUmodule *, const void *)) \
     X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *)) \
     X(CUresult, cuLaunchKernel, (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
@@ -61,7 +70,7 @@
 
 #ifndef VENDOR_HEADERS
 enum { CUDA_CONSTANTS(VENDOR_CONSTANT) };
-typedef int CUresult, CUdevice, CUdevice_attribute, nvrtcResult;
+typedef int CUresult, CUdevice, CUdevice_attribute, CUpointer_attribute, nvrtcResult;
 typedef unsigned long long CUdeviceptr;
 typedef void *CUcontext, *CUstream, *CUevent, *CUmodule, *CUfunction, *nvrtcProgram;
 #endif

@@ -126,6 +126,13 @@ void buffer_release(buffer *released) {
     mutex_unlock(&device->lock);
 }
 
+void buffer_discard(buffer *discarded) {
+    device *device = discarded->device;
+    mutex_lock(&device->lock);
+    destroy(discarded);
+    mutex_unlock(&device->lock);
+}
+
 int buffer_of_counters(device *device, buffer **counters) {
     static uint32_t zeros[DEVICE_COUNTERS];
     if (!device->counters) {

@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "device/backend.h"
-#include "device/opencl_api.h"
+#include "device/driver.h"
 
-static struct { OPENCL_FUNCTIONS(VENDOR_POINTER) } api;
+static opencl_functions api;
+const opencl_functions *const opencl_driver = &api;
 
 enum { NVIDIA = 0x10DE, SMALLEST_GROUP = 256 };
 
@@ -148,10 +149,11 @@ static int opencl_copy(device *device, direction direction, void *handle, size_t
         api.clReleaseEvent(*mark);
         *mark = NULL;
     }
-    cl_int result = !(direction & TO_HOST)
+    cl_int result = direction == WITHIN ? api.clEnqueueCopyBuffer(queue, host, handle, 0, offset, bytes, 0, NULL, NULL)
+                    : !(direction & TO_HOST)
                         ? api.clEnqueueWriteBuffer(queue, handle, !stage, offset, bytes, host, 0, NULL, mark)
                         : api.clEnqueueReadBuffer(queue, handle, !stage, offset, bytes, host, 0, NULL, mark);
-    if (!result && stage) result = api.clFlush(queue);
+    if (!result && (stage || direction == WITHIN)) result = api.clFlush(queue);
     return judge(device, result, "copy memory");
 }
 

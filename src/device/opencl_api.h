@@ -30,7 +30,14 @@
     X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032) \
     X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128) \
     X(CL_MEM_READ_WRITE, 1) \
+    X(CL_MEM_USE_HOST_PTR, 8) \
     X(CL_MEM_ALLOC_HOST_PTR, 16) \
+    X(CL_MEM_COPY_HOST_PTR, 32) \
+    X(CL_MEM_FLAGS, 0x1101) \
+    X(CL_MEM_SIZE, 0x1102) \
+    X(CL_MEM_HOST_PTR, 0x1103) \
+    X(CL_MEM_CONTEXT, 0x1106) \
+    X(CL_MEM_ASSOCIATED_MEMOBJECT, 0x1107) \
     X(CL_COMPLETE, 0) \
     X(CL_EVENT_COMMAND_EXECUTION_STATUS, 0x11D3) \
     X(CL_MAP_READ, 1) \
@@ -47,6 +54,7 @@
       void *, size_t, void *), void *, cl_int *)) \
     X(cl_command_queue, clCreateCommandQueue, (cl_context, cl_device_id, cl_bitfield, cl_int *)) \
     X(cl_mem, clCreateBuffer, (cl_context, cl_bitfield, size_t, void *, cl_int *)) \
+    X(cl_int, clGetMemObjectInfo, (cl_mem, cl_uint, size_t, void *, size_t *)) \
     X(cl_int, clReleaseMemObject, (cl_mem)) \
     X(void *, clEnqueueMapBuffer, (cl_command_queue, cl_mem, cl_uint, cl_bitfield, size_t, size_t, cl_uint, const \
       cl_event *, cl_event *, cl_int *)) \
@@ -54,8 +62,11 @@
       cl_event *, cl_event *)) \
     X(cl_int, clEnqueueWriteBuffer, (cl_command_queue, cl_mem, cl_uint, size_t, size_t, const void *, cl_uint, \
       const cl_event *, cl_event *)) \
+    X(cl_int, clEnqueueCopyBuffer, (cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t, cl_uint, const \
+      cl_event *, cl_event *)) \
     X(cl_int, clWaitForEvents, (cl_uint, const cl_event *)) \
     X(cl_int, clEnqueueMarkerWithWaitList, (cl_command_queue, cl_uint, const cl_event *, cl_event *)) \
+    X(cl_int, clEnqueueBarrierWithWaitList, (cl_command_queue, cl_uint, const cl_event *, cl_event *)) \
     X(cl_int, clGetEventInfo, (cl_event, cl_uint, size_t, void *, size_t *)) \
     X(cl_int, clReleaseEvent, (cl_event)) \
     X(cl_int, clFlush, (cl_command_queue)) \

@@ -162,6 +162,10 @@ int buffer_transfer_beside(const transfer *transfers, int count) { return count 
 int buffer_copy(const buffer *from, buffer *to, size_t bytes) {
     if (device_is_host(from->device)) return buffer_upload(to, 0, from->handle, bytes);
     if (device_is_host(to->device)) return buffer_download(from, 0, to->handle, bytes);
+    if (from->device == to->device) {
+        TRY(device_check(to->device));
+        return bytes ? to->device->backend->copy(to->device, WITHIN, to->handle, 0, from->handle, bytes, NULL) : 0;
+    }
     const int64_t room = clamp((int64_t)bytes, 1, 64 << 20);
     void *between = malloc((size_t)room);
     if (!between) return fail_host_memory();

@@ -19,10 +19,10 @@ typedef struct transfer {
    Downloads are listed first, and see none of the uploads. */
 int buffer_transfer_beside(const transfer *transfers, int count);
 
-/* Copies between buffers on different devices. */
+/* Copies between buffers that do not overlap, on any devices. */
 int buffer_copy(const buffer *from, buffer *to, size_t bytes);
 
-/* Makes a buffer on `target` that holds the first `bytes` of one on another device. */
+/* Makes a buffer on `target` that holds the first `bytes` of another. */
 int buffer_clone(const buffer *from, size_t bytes, device *target, buffer **clone);
 
 #endif

@@ -58,7 +58,7 @@ static int fit_result(graph *graph, const shoal_array *target) {
     return 0;
 }
 
-/* The result is made apart and then swapped in, so an operand is never overwritten, nor the target on failure. */
+/* The result is made apart, so an operand is never overwritten, nor the target on failure. */
 int shoal_eval_into_bound(shoal_array *array, const char *formula, int binding_count, const shoal_binding *bindings) {
     if (!array) return error_for_null_array();
     graph graph;
@@ -67,12 +67,7 @@ int shoal_eval_into_bound(shoal_array *array, const char *formula, int binding_c
     int status = interpret_at_most(&graph, 1, formula, binding_count, bindings);
     if (!status) status = fit_result(&graph, array);
     if (!status) status = run_graph(&graph, &result);
-    if (!status) {
-        buffer *old = array->memory;
-        array->memory = result->memory;
-        result->memory = old;
-        shoal_free(result);
-    }
+    if (!status) status = array_take_elements(array, result);
     graph_finish(&graph);
     return status;
 }

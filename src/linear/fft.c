@@ -38,9 +38,10 @@ static int copy_spectrum(const transform *job, source *input, shoal_array *out) 
     return fuse_and_launch(input, &variant, &launch);
 }
 
-/* Whether it is the start of a stored array, as it lies. */
+/* Whether it is the start of a stored array, as it lies. Wrapped host memory may not be aligned as FFTW's plans are. */
 static bool is_stored(const source *input) {
-    return input->step_count == 1 && operand_is_dense(input, input->operands) && !input->operands->offset;
+    if (input->step_count != 1 || !operand_is_dense(input, input->operands) || input->operands->offset) return false;
+    return !device_is_host(input->device) || (uintptr_t)input->operands->memory->handle % FFT_HOST_ALIGNMENT == 0;
 }
 
 static int run_directly(const fft_library *library, const transform *job, source *input, shoal_array *out) {

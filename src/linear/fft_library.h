@@ -5,6 +5,9 @@
 #include "linear/fft.h"
 #include "linear/specialist.h"
 
+/* FFTW plans for host memory that starts on a multiple of this. */
+enum { FFT_HOST_ALIGNMENT = 64 };
+
 typedef struct fft_library {
     specialist specialist;
 

@@ -15,7 +15,7 @@ static struct { FFTW_SINGLE_FUNCTIONS(VENDOR_POINTER) FFTW_DOUBLE_FUNCTIONS(VEND
     (type_is_double(type) ? api.fftw_##name(__VA_ARGS__) : api.fftwf_##name(__VA_ARGS__))
 
 /* Lines that lie across memory are gathered this many bytes abreast. FFTW's vector code needs aligned lines. */
-enum { ABREAST = 128, ALIGNMENT = 64, TASK_BYTES = 1 << 16 };
+enum { ABREAST = 128, ALIGNMENT = FFT_HOST_ALIGNMENT, TASK_BYTES = 1 << 16 };
 
 /* FFTW's planner is not thread-safe, and a child must not inherit it half-changed. */
 static mutex planner = MUTEX_INITIAL;

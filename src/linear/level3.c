@@ -156,15 +156,16 @@ static int only_scale(blas_job *job, shoal_array **zeros) {
 
 static matrix matrix_of(const shoal_array *array) { return (matrix){array->memory, .pitch = array->shape.extents[1]}; }
 
-static int set_inputs(request *call, shoal_array **stand_in) {
+/* Libraries forbid an input that overlaps the output, so it is copied. */
+static int set_inputs(request *call, shoal_array *stand_ins[2]) {
     blas_job *job = &call->job;
     const shoal_value alpha = value_load(job->type, &job->alpha);
-    if (!job->k || (alpha.as.parts[0] == 0 && alpha.as.parts[1] == 0)) return only_scale(job, stand_in);
-    const bool a_is_output = call->a == call->c,
-               b_is_output = call->b == call->c && !routine_is_triangular(job->routine);
-    if (a_is_output || b_is_output) TRY(make_stand_in(job, call->c, stand_in));
-    job->a = matrix_of(a_is_output ? *stand_in : call->a);
-    job->b = matrix_of(b_is_output ? *stand_in : call->b);
+    if (!job->k || (alpha.as.parts[0] == 0 && alpha.as.parts[1] == 0)) return only_scale(job, stand_ins);
+    if (arrays_overlap(call->a, call->c)) TRY(make_stand_in(job, call->a, &stand_ins[0]));
+    if (call->b != call->a && !routine_is_triangular(job->routine) && arrays_overlap(call->b, call->c))
+        TRY(make_stand_in(job, call->b, &stand_ins[1]));
+    job->a = matrix_of(stand_ins[0] ? stand_ins[0] : call->a);
+    job->b = call->b == call->a ? job->a : matrix_of(stand_ins[1] ? stand_ins[1] : call->b);
     return 0;
 }
 
@@ -174,10 +175,10 @@ static int run_request(request *call) {
     device_note_job(job->device);
     if (!job->m || !job->n) return 0;
     job->c = matrix_of(call->c);
-    shoal_array *stand_in = NULL;
-    int status = set_inputs(call, &stand_in);
+    shoal_array *stand_ins[2] = {NULL, NULL};
+    int status = set_inputs(call, stand_ins);
     if (!status) status = blas_run(job);
-    shoal_free(stand_in);
+    for (int k = 0; k < 2; k++) shoal_free(stand_ins[k]);
     return status;
 }
 

@@ -73,6 +73,18 @@ static int read_array(job *job, shoal_clause *clause, size_t *bytes) {
     return 0;
 }
 
+static uintptr_t start_of(const shoal_clause *clause) {
+    return (uintptr_t)(is_array(clause) ? ((const shoal_array *)clause->data)->memory->handle : clause->data);
+}
+
+/* An array on the CPU may be wrapped around host memory that the loop lists too. */
+static bool overlap(const job *job, int k, int j) {
+    const shoal_clause *own = job->clauses[k], *other = job->clauses[j];
+    if (is_array(own) && is_array(other)) return arrays_overlap(own->data, other->data);
+    if ((is_array(own) || is_array(other)) && !device_is_host(array_device(job->array->data))) return false;
+    return start_of(own) < start_of(other) + job->bytes[j] && start_of(other) < start_of(own) + job->bytes[k];
+}
+
 /* A device has its own copy of each span, so it cannot show one's changes in another, unless they share the copy. */
 static int check_overlaps(job *job) {
     for (int k = 0; k < job->clause_count; k++) {
@@ -80,14 +92,13 @@ static int check_overlaps(job *job) {
         job->twin[k] = (uint8_t)k;
         for (int j = k - 1; j >= 0 && job->bytes[k]; j--) {
             const shoal_clause *other = job->clauses[j];
-            if (!job->bytes[j] || is_array(own) != is_array(other)) continue;
-            const uintptr_t start = (uintptr_t)own->data, other_start = (uintptr_t)other->data;
+            if (!job->bytes[j] || !overlap(job, k, j)) continue;
             const bool is_changed = is_written(own) || is_written(other) || is_result(own) || is_result(other);
-            if (start == other_start && job->bytes[k] == job->bytes[j] && is_memory(own) && is_memory(other)) {
+            if (start_of(own) == start_of(other) && job->bytes[k] == job->bytes[j] && is_memory(own) &&
+                is_memory(other) && is_array(own) == is_array(other)) {
                 job->twin[k] = (uint8_t)j;
                 job->has_twins |= is_changed;
-            } else if (is_changed && !is_array(own) && start < other_start + job->bytes[j] &&
-                       other_start < start + job->bytes[k]) {
+            } else if (is_changed) {
                 return fail(SHOAL_ERROR_LOOP,
                             "`%s` and `%s` overlap, and the loop writes one: list the whole once, or copy one first",
                             other->name, own->name);

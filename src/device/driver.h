@@ -1,0 +1,19 @@
+/* The drivers' functions, for work that a back end has lent its device to. */
+#ifndef DEVICE_DRIVER_H
+#define DEVICE_DRIVER_H
+
+#include "device/cuda_api.h"
+#include "device/opencl_api.h"
+
+typedef struct cuda_functions {
+    CUDA_FUNCTIONS(VENDOR_POINTER)
+} cuda_functions;
+
+typedef struct opencl_functions {
+    OPENCL_FUNCTIONS(VENDOR_POINTER)
+} opencl_functions;
+
+extern const cuda_functions *const cuda_driver;
+extern const opencl_functions *const opencl_driver;
+
+#endif
