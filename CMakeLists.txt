@@ -40,24 +40,34 @@ add_custom_command(
   DEPENDS ${device_code} cmake/embed.cmake
   VERBATIM)
 
-find_package(Threads REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+# What differs between operating systems lies in twin folders, here and in the command.
+if(WIN32)
+  set(system windows)
+else()
+  set(system posix)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/base/${system}/*.c)
 add_library(shoal SHARED ${sources} ${PROJECT_BINARY_DIR}/embedded.c)
 add_library(shoal::shoal ALIAS shoal)
-set_target_properties(shoal PROPERTIES C_VISIBILITY_PRESET hidden)
+set_target_properties(shoal PROPERTIES C_VISIBILITY_PRESET hidden DEFINE_SYMBOL SHOAL_EXPORTS)
 # The soname's number rises only if programs built earlier would break. A wheel cannot hold the symbolic links.
 if(NOT SKBUILD)
   set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 endif()
 target_include_directories(shoal PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(shoal PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 # A loop's serial copy must round as the devices do.
 foreach(language C CXX)
   target_compile_options(shoal PUBLIC
                          $<$<COMPILE_LANG_AND_ID:${language},GNU,Clang,AppleClang,IntelLLVM>:-ffp-contract=off>)
 endforeach()
-# Worker threads and drivers outlive a dlclose, so the library stays mapped.
-target_link_options(shoal PRIVATE LINKER:-z,nodelete)
+if(WIN32)
+  include(cmake/windows.cmake)
+else()
+  find_package(Threads REQUIRED)
+  target_link_libraries(shoal PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+  # Worker threads and drivers outlive a dlclose, so the library stays mapped.
+  target_link_options(shoal PRIVATE LINKER:-z,nodelete)
+endif()
 
 # VkFFT, for FFTs on opencl, is a header that calls OpenCL directly. Its module lies beside the library, which loads it.
 find_path(VKFFT_INCLUDE vkFFT.h PATH_SUFFIXES vkFFT)
@@ -65,7 +75,7 @@ find_path(OPENCL_INCLUDE CL/cl.h)
 find_library(OPENCL_LIBRARY NAMES OpenCL libOpenCL.so.1)
 if(VKFFT_INCLUDE AND OPENCL_INCLUDE AND OPENCL_LIBRARY)
   add_library(shoal-vkfft MODULE src/linear/module/vkfft_module.c)
-  set_target_properties(shoal-vkfft PROPERTIES C_VISIBILITY_PRESET hidden)
+  set_target_properties(shoal-vkfft PROPERTIES C_VISIBILITY_PRESET hidden DEFINE_SYMBOL SHOAL_EXPORTS)
   target_include_directories(shoal-vkfft PRIVATE include src)
   target_include_directories(shoal-vkfft SYSTEM PRIVATE ${VKFFT_INCLUDE} ${OPENCL_INCLUDE})
   target_link_libraries(shoal-vkfft PRIVATE ${OPENCL_LIBRARY} m)
@@ -77,7 +87,7 @@ endif()
 if(SHOAL_COMMAND)
   add_subdirectory(tools/shoal)
 endif()
-if(standalone)
+if(standalone AND NOT WIN32)
   add_subdirectory(examples)
   add_subdirectory(bench)
 endif()

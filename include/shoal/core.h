@@ -4,10 +4,17 @@
 
 #define SHOAL_VERSION "0.1.0"
 
-#ifdef __cplusplus
-#define SHOAL_API extern "C" __attribute__((visibility("default")))
+#ifndef _WIN32
+#define SHOAL_VISIBLE_ __attribute__((visibility("default")))
+#elif defined(SHOAL_EXPORTS)
+#define SHOAL_VISIBLE_ __declspec(dllexport)
 #else
-#define SHOAL_API __attribute__((visibility("default")))
+#define SHOAL_VISIBLE_ __declspec(dllimport)
+#endif
+#ifdef __cplusplus
+#define SHOAL_API extern "C" SHOAL_VISIBLE_
+#else
+#define SHOAL_API SHOAL_VISIBLE_
 #endif
 
 /* A function that fails returns NULL or one of these codes, and leaves a message for shoal_error(). */

@@ -4,7 +4,12 @@
 
 #include <shoal/core.h>
 
+/* To MinGW's gcc, plain `printf` means Microsoft's formats, where shoal is linked with C99's. */
+#ifdef __clang__
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#endif
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Returns from the calling function if `call` gives an error code. */

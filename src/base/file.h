@@ -13,7 +13,8 @@ bool file_replace(const char *path, const void *bytes, size_t length);
 /* Appends the path of the user's folder for caches; false if they have none. */
 bool folder_for_caches(text *path);
 
-/* Makes a folder and its parents, then checks that it is the user's own and that nobody else can write to it. */
+/* Makes a folder and its parents, then checks that it is the user's own and that nobody else can write to it. On
+   Windows it has its parent's permissions, which are not checked. */
 bool folder_make_private(const char *path);
 
 /* Makes a fresh private folder for temporary files and appends its path; and removes one with its files. */

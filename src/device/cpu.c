@@ -17,32 +17,34 @@
 #define NATIVE "-mcpu=native"
 #endif
 
-#define OPTIONS "-std=gnu11", "-O3", NATIVE, "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fPIC", "-w"
+#define OPTIONS \
+    "-std=gnu11", "-O3", NATIVE, "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", COMPILER_OPTIONS, "-w"
 
 typedef void entry_function(void *const *arguments, int64_t group);
 
-static const char *compiler(void) {
+/* Runs `command` with SHOAL_CC for its first word, or else with the first of the usual compilers that starts. */
+static int run_compiler(const char **command, text *output, bool *succeeded) {
+    static const char *const usual[] = {COMPILER_NAMES};
     const char *chosen = system_setting("SHOAL_CC");
-    return chosen ? chosen : "cc";
-}
-
-static int run_compiler(const char *const *command, text *output, bool *succeeded) {
-    if (process_run(command, output, succeeded)) return 0;
+    for (int k = 0; k < (chosen ? 1 : COUNT_OF(usual)); k++) {
+        command[0] = chosen ? chosen : usual[k];
+        if (process_run(command, output, succeeded)) return 0;
+    }
     return fail(SHOAL_ERROR_DEVICE,
-                "the cpu device needs a C compiler, and '%s' cannot be run (%s): install gcc or clang, "
-                "or set SHOAL_CC to one",
-                command[0], strerror(errno));
+                "the cpu device needs a C compiler, and '%s' cannot be run (%s): install " COMPILER_KIND
+                ", or set SHOAL_CC to one; or install a graphics card's driver, since opencl needs no compiler",
+                chosen ? chosen : usual[0], strerror(errno));
 }
 
 /* The compiler's predefined macros spell out its version and every feature that it finds in this processor. */
 static int identify(device *device) {
-    const char *const command[] = {compiler(), OPTIONS, "-dM", "-E", "-x", "c", "-", NULL};
+    const char *command[] = {NULL, OPTIONS, "-dM", "-E", "-x", "c", "-", NULL};
     text macros = {0};
     bool succeeded = false;
     int status = run_compiler(command, &macros, &succeeded);
-    if (!status && !(succeeded && strstr(text_string(&macros), "__GNUC__")))
+    if (!status && !(succeeded && strstr(text_string(&macros), COMPILER_MACRO)))
         status = fail(SHOAL_ERROR_DEVICE,
-                      "the cpu device needs gcc or clang, and '%s' does not work as one: set SHOAL_CC. "
+                      "the cpu device needs " COMPILER_KIND ", and '%s' does not work as one: set SHOAL_CC. "
                       "It said: %.300s",
                       command[0], text_string(&macros));
     for (const char *const *word = command; *word; word++) text_print(&device->identity, "%s ", *word);
@@ -86,7 +88,7 @@ static int cpu_allocate(device *device, size_t bytes, void **handle) {
 
 static void cpu_release(device *device, void *handle) {
     (void)device;
-    free(handle);
+    system_release(handle);
 }
 
 enum { COPY_PIECE = 1 << 20 };
@@ -131,7 +133,8 @@ typedef struct workshop {
 } workshop;
 
 static int fail_to_write(const char *path) {
-    return fail(SHOAL_ERROR_DEVICE, "the cpu device cannot write %s (%s): set TMPDIR to a writable folder", path,
+    return fail(SHOAL_ERROR_DEVICE,
+                "the cpu device cannot write %s (%s): set " TEMPORARY_SETTING " to a writable folder", path,
                 strerror(errno));
 }
 
@@ -140,7 +143,7 @@ static int workshop_open(workshop *shop) {
     *shop = (workshop){{0}, {0}, {0}};
     if (!folder_make_temporary(&shop->folder)) return fail_to_write(text_string(&shop->folder));
     text_print(&shop->source, "%s/kernel.c", shop->folder.bytes);
-    text_print(&shop->library, "%s/kernel%u.so", shop->folder.bytes, made++);
+    text_print(&shop->library, "%s/kernel%u" LIBRARY_SUFFIX, shop->folder.bytes, made++);
     return shop->source.failed || shop->library.failed ? fail_host_memory() : 0;
 }
 
@@ -154,8 +157,7 @@ static int workshop_close(workshop *shop, int status) {
 
 static int compile_in(const workshop *shop, const device *device, const char *source, text *binary) {
     if (!file_replace(shop->source.bytes, source, strlen(source))) return fail_to_write(shop->source.bytes);
-    const char *const command[] = {compiler(),         OPTIONS, "-shared", "-o", shop->library.bytes,
-                                   shop->source.bytes, "-lm",   NULL};
+    const char *command[] = {NULL, OPTIONS, "-shared", "-o", shop->library.bytes, shop->source.bytes, "-lm", NULL};
     text log = {0};
     bool succeeded = false;
     int status = run_compiler(command, &log, &succeeded);
@@ -176,7 +178,7 @@ static int load_in(const workshop *shop, const char *binary, size_t length, void
     void *library = library_open(shop->library.bytes);
     if (library && library_function(library, "entry", function)) return 0;
     return fail(SHOAL_ERROR_DEVICE,
-                "the cpu device cannot load its kernel (%s): set TMPDIR to a folder that allows "
+                "the cpu device cannot load its kernel (%s): set " TEMPORARY_SETTING " to a folder that allows "
                 "programs to run",
                 library_error());
 }

@@ -44,7 +44,9 @@ static int finish(device *device, CUresult result, const char *action) {
 }
 
 static int cuda_list(int capacity, int *count, bool *is_gpu) {
-    void *library = library_open("libcuda.so.1");
+    if (sizeof(void *) < sizeof(CUdeviceptr))
+        return fail(SHOAL_ERROR_DEVICE, "cuda needs a 64-bit program, and this one has 32 bits: use opencl");
+    void *library = library_open(CUDA_FILE);
     if (!library)
         return fail(SHOAL_ERROR_DEVICE, "cuda needs NVIDIA's driver (%s): install it, or use another device",
                     library_error());

@@ -2,6 +2,7 @@
 #ifndef DEVICE_DRIVER_H
 #define DEVICE_DRIVER_H
 
+#include "base/system.h"
 #include "device/cuda_api.h"
 #include "device/opencl_api.h"
 
@@ -10,7 +11,7 @@ typedef struct cuda_functions {
 } cuda_functions;
 
 typedef struct opencl_functions {
-    OPENCL_FUNCTIONS(VENDOR_POINTER)
+    OPENCL_FUNCTIONS(VENDOR_SYSTEM_POINTER)
 } opencl_functions;
 
 extern const cuda_functions *const cuda_driver;

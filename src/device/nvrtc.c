@@ -16,32 +16,36 @@ static int option_count(void) { return COUNT_OF(OPTIONS) - (major < 13 ? 2 : 0);
 
 /* The file of that name in NVRTC's own folder, once that is loaded. */
 static void *open_beside(const char *name) {
-    const char *own = api.nvrtcVersion ? library_path(&api.nvrtcVersion) : NULL,
-               *slash = own ? strrchr(own, '/') : NULL;
-    if (!slash) return NULL;
-    char path[4096];
-    snprintf(path, sizeof path, "%.*s/%s", (int)(slash - own), own, name);
-    return library_open(path);
+    return api.nvrtcVersion ? library_open_beside(&api.nvrtcVersion, name) : NULL;
+}
+
+static void *open_in_toolkit(const char *name) {
+    static const char *const folders[] = {TOOLKIT_FOLDERS};
+    const char *chosen = system_setting(TOOLKIT_SETTING), *toolkit = chosen ? chosen : TOOLKIT_HOME;
+    void *library = NULL;
+    for (int k = 0; toolkit && k < COUNT_OF(folders) && !library; k++) {
+        char path[4096];
+        snprintf(path, sizeof path, "%s/%s/%s", toolkit, folders[k], name);
+        library = library_open(path);
+    }
+    return library;
 }
 
 /* The newest first, but none that is newer than the driver, which could not load its cubins. */
 void *toolkit_open(const char *const names[TOOLKIT_RELEASES]) {
     static const int drivers[TOOLKIT_RELEASES] = {13000, 12000, 11020};
-    const char *toolkit = system_setting("CUDA_HOME");
     void *library = NULL;
     for (int k = 0; k < TOOLKIT_RELEASES && !library; k++) {
         if (drivers[k] > driver_version) continue;
-        char path[4096];
-        snprintf(path, sizeof path, "%s/lib64/%s", toolkit ? toolkit : "/usr/local/cuda", names[k]);
         library = library_open(names[k]);
         if (!library) library = open_beside(names[k]);
-        if (!library) library = library_open(path);
+        if (!library) library = open_in_toolkit(names[k]);
     }
     return library;
 }
 
 static int load(int driver) {
-    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"};
+    static const char *const names[] = {NVRTC_FILES};
     const char *chosen = system_setting("SHOAL_NVRTC");
     driver_version = driver;
     void *library = chosen ? library_open(chosen) : toolkit_open(names);
@@ -58,7 +62,7 @@ static int load(int driver) {
 
     /* NVRTC looks for its built-ins by bare name, and so misses them in its own folder unless they are loaded. */
     char built_ins[64];
-    snprintf(built_ins, sizeof built_ins, "libnvrtc-builtins.so.%d.%d", major, minor);
+    snprintf(built_ins, sizeof built_ins, NVRTC_BUILT_INS_FILE, major, minor);
     open_beside(built_ins);
     return 0;
 }

@@ -36,10 +36,8 @@ static int judge(device *device, cl_int result, const char *action) {
 }
 
 static int opencl_list(int capacity, int *count, bool *is_gpu) {
-    void *library = library_open("libOpenCL.so.1");
-    if (!library)
-        return fail(SHOAL_ERROR_DEVICE,
-                    "opencl needs its loader (%s): install ocl-icd-libopencl1 and the card's driver", library_error());
+    void *library = library_open(OPENCL_FILE);
+    if (!library) return fail(SHOAL_ERROR_DEVICE, "opencl needs its loader (%s): " OPENCL_LOADER_CURE, library_error());
     const char *missing = NULL;
     OPENCL_FUNCTIONS(VENDOR_LOAD)
     if (missing) return fail(SHOAL_ERROR_DEVICE, "the OpenCL loader lacks %s: update it", missing);
@@ -59,8 +57,7 @@ static int opencl_list(int capacity, int *count, bool *is_gpu) {
         is_gpu[k] = kind & CL_DEVICE_TYPE_GPU;
     }
     if (*count) return 0;
-    return fail(SHOAL_ERROR_DEVICE,
-                "opencl finds no device: install the card's driver, or pocl-opencl-icd to use the CPU");
+    return fail(SHOAL_ERROR_DEVICE, "opencl finds no device: " OPENCL_DEVICE_CURE);
 }
 
 /* Loop bodies use plain C pointers. The prelude needs to know how this device makes one from a buffer's address. */
@@ -94,6 +91,7 @@ static int opencl_open(device *device) {
     QUERY(handle, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory);
     QUERY(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer);
     QUERY(handle, CL_DEVICE_MAX_PARAMETER_SIZE, device->argument_bytes);
+    if (device->largest_buffer > PTRDIFF_MAX) device->largest_buffer = PTRDIFF_MAX; /* for a 32-bit host */
     snprintf(device->model, sizeof device->model, "%.120s", name);
     device->processors = (int)processors;
     device->largest_group = largest_group < 1024 ? (int)largest_group : 1024;

@@ -15,7 +15,7 @@ enum { BATCH_LENGTH = 65535, BATCH_ELEMENTS = 1 << 28 };
 static mutex lock = MUTEX_INITIAL;
 
 static const char *load(void) {
-    void *library = library_open("libclblast.so.1");
+    void *library = library_open_any(CLBLAST_FILES);
     if (!library) return library_error();
     const char *missing = NULL;
     CLBLAST_FUNCTIONS(VENDOR_LOAD)
@@ -108,4 +108,4 @@ static int run(const native *native, void *context) {
     return result ? specialist_fail(&clblast_library.specialist, job->device, is_full, result) : status;
 }
 
-blas_library clblast_library = {{.name = "CLBlast", .cure = "install libclblast1", .load = load}, run};
+blas_library clblast_library = {{.name = "CLBlast", .cure = CLBLAST_CURE, .load = load}, run};

@@ -14,7 +14,7 @@ static mutex lock = MUTEX_INITIAL;
 static cublasHandle_t handles[FAMILY_CAPACITY];
 
 static const char *load(void) {
-    static const char *const names[] = {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"};
+    static const char *const names[] = {CUBLAS_FILES};
     void *library = toolkit_open(names);
     if (!library) return library_error();
     const char *missing = NULL;
@@ -93,5 +93,7 @@ static int run(const native *native, void *context) {
 }
 
 blas_library cublas_library = {
-    {.name = "cuBLAS", .cure = "install the CUDA toolkit's libcublas, or set CUDA_HOME to where it is", .load = load},
+    {.name = "cuBLAS",
+     .cure = "install the CUDA toolkit's libcublas, or set " TOOLKIT_SETTING " to where it is",
+     .load = load},
     run};

@@ -6,7 +6,7 @@
 static struct { CUFFT_FUNCTIONS(VENDOR_POINTER) } api;
 
 static const char *load(void) {
-    static const char *const names[] = {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10"};
+    static const char *const names[] = {CUFFT_FILES};
     void *library = toolkit_open(names);
     if (!library) return library_error();
     const char *missing = NULL;
@@ -68,9 +68,10 @@ static void destroy(const transform *job, void *plan) {
     api.cufftDestroy((cufftHandle)(intptr_t)plan);
 }
 
-fft_library cufft_library = {
-    {.name = "cuFFT", .cure = "install the CUDA toolkit's libcufft, or set CUDA_HOME to where it is", .load = load},
-    takes_real,
-    plan,
-    run,
-    destroy};
+fft_library cufft_library = {{.name = "cuFFT",
+                              .cure = "install the CUDA toolkit's libcufft, or set " TOOLKIT_SETTING " to where it is",
+                              .load = load},
+                             takes_real,
+                             plan,
+                             run,
+                             destroy};

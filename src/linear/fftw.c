@@ -23,22 +23,22 @@ static void hold_planner(void) { mutex_lock(&planner); }
 static void free_planner(void) { mutex_unlock(&planner); }
 
 /* The host program may be planning too, and knows nothing of that lock. FFTW has one of its own for this case. */
-static void guard_planner(const char *file, const char *name) {
-    void (*guard)(void), *library = library_open(file);
+static void guard_planner(void *library, const char *name) {
+    void (*guard)(void);
     if (library && library_function(library, name, &guard)) guard();
 }
 
 static const char *load(void) {
     const char *missing = NULL;
-    void *library = library_open("libfftw3f.so.3");
+    void *library = library_open_any(FFTW_FILES("fftw3f"));
     if (!library) return library_error();
     FFTW_SINGLE_FUNCTIONS(VENDOR_LOAD)
-    library = library_open("libfftw3.so.3");
+    library = library_open_any(FFTW_FILES("fftw3"));
     if (!library) return library_error();
     FFTW_DOUBLE_FUNCTIONS(VENDOR_LOAD)
     if (missing) return specialist_lacks(missing);
-    guard_planner("libfftw3f_threads.so.3", "fftwf_make_planner_thread_safe");
-    guard_planner("libfftw3_threads.so.3", "fftw_make_planner_thread_safe");
+    guard_planner(library_open_any(FFTW_THREADS_FILES("fftw3f")), "fftwf_make_planner_thread_safe");
+    guard_planner(library_open_any(FFTW_THREADS_FILES("fftw3")), "fftw_make_planner_thread_safe");
     system_around_fork(hold_planner, free_planner);
     return NULL;
 }
@@ -193,5 +193,4 @@ static int run(const native *native, const transform *job, void *plan, void *in,
     return 0;
 }
 
-fft_library fftw_library = {
-    {.name = "FFTW", .cure = "install libfftw3-single3 and libfftw3-double3", .load = load}, NULL, plan, run, destroy};
+fft_library fftw_library = {{.name = "FFTW", .cure = FFTW_CURE, .load = load}, NULL, plan, run, destroy};

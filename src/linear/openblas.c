@@ -50,7 +50,7 @@ static void resume_turns(void) { mutex_unlock(&turn.lock); }
 static void forget_waiters(void) { condition_reset(&turn.vacant); }
 
 static const char *load(void) {
-    void *library = library_open("libopenblas.so.0");
+    void *library = library_open_any(OPENBLAS_FILES);
     if (!library) return library_error();
     const char *missing = NULL;
     OPENBLAS_FUNCTIONS(VENDOR_LOAD)
@@ -106,4 +106,4 @@ static int run(const native *native, void *context) {
     return 0;
 }
 
-blas_library openblas_library = {{.name = "OpenBLAS", .cure = "install libopenblas0", .load = load}, run};
+blas_library openblas_library = {{.name = "OpenBLAS", .cure = OPENBLAS_CURE, .load = load}, run};

@@ -1,22 +1,16 @@
 /* FFTs on opencl, through the module that holds VkFFT. */
-#include <stdio.h>
 #include <string.h>
 
 #include "linear/vkfft_module.h"
 
 static const vkfft_module *module;
 
-/* The module lies beside this library. A relative path may have gone stale, but the loader remembers the folder. */
 static const char *load(void) {
-    const char *(*own_function)(void) = load;
-    const char *own = library_path(&own_function), *folder = own && *own == '/' ? own : "$ORIGIN/";
-    char path[4096];
-    snprintf(path, sizeof path, "%.*s/libshoal-vkfft.so", (int)(strrchr(folder, '/') - folder), folder);
-    void *library = library_open(path);
+    void *library = library_open_own(VKFFT_FILE);
     const vkfft_module *(*describe)(void);
     if (!library || !library_function(library, "shoal_vkfft_module", &describe)) return library_error();
     module = describe();
-    return strcmp(module->version, SHOAL_VERSION) == 0 ? NULL : "libshoal-vkfft.so is from another release of shoal";
+    return strcmp(module->version, SHOAL_VERSION) == 0 ? NULL : VKFFT_FILE " is from another release of shoal";
 }
 
 /* VkFFT 1.2 refuses real lines of odd length unless they fit local memory, even when padded for Bluestein's method. */
@@ -27,7 +21,10 @@ static int judge(const transform *job, int result) {
 }
 
 static int plan(const native *native, const transform *job, void **made, uint64_t *work_bytes) {
-    return judge(job, module->plan(native, job, made, work_bytes));
+    void *locale = locale_use_plain(); /* VkFFT prints numbers into its kernels */
+    const int result = module->plan(native, job, made, work_bytes);
+    locale_restore(locale);
+    return judge(job, result);
 }
 
 static int run(const native *native, const transform *job, void *plan, void *in, void *out, void *work) {
@@ -39,9 +36,4 @@ static void destroy(const transform *job, void *plan) {
     module->destroy(plan);
 }
 
-fft_library vkfft_library = {
-    {.name = "VkFFT", .cure = "install libvkfft-dev and ocl-icd-opencl-dev, and build shoal again", .load = load},
-    takes_real,
-    plan,
-    run,
-    destroy};
+fft_library vkfft_library = {{.name = "VkFFT", .cure = VKFFT_CURE, .load = load}, takes_real, plan, run, destroy};

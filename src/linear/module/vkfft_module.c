@@ -3,7 +3,7 @@
 #include <locale.h>
 
 /* To print decimal points, VkFFT would set the locale of the whole process, and then restore it from a string that has
-   been freed. Only the planning thread's locale is set here. */
+   been freed. The library sets the planning thread's locale instead. */
 static char *leave_locale(void) { return NULL; }
 #define setlocale(category, name) leave_locale()
 #define CL_TARGET_OPENCL_VERSION 120
@@ -70,20 +70,14 @@ static bool needs_work_area(const VkFFTApplication *application, fft_kind kind) 
 
 static int make_plan(const native *native, const transform *job, void **handle, uint64_t *work_bytes) {
     plan *made = calloc(1, sizeof *made);
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    int result = VKFFT_FULL;
-    if (made && plain) {
-        made->device = native->device;
-        made->context = native->context;
-        made->kind = job->kind;
-        made->bytes = (uint64_t)(job->outer * job->rows * transform_bins(job) * job->inner) *
-                      (type_is_double(job->type) ? 16 : 8);
-        made->work_bytes = made->bytes;
-        const locale_t before = uselocale(plain);
-        result = judge(initializeVkFFT(&made->application, configure(job, made)));
-        uselocale(before);
-    }
-    if (plain) freelocale(plain);
+    if (!made) return VKFFT_FULL;
+    made->device = native->device;
+    made->context = native->context;
+    made->kind = job->kind;
+    made->bytes =
+        (uint64_t)(job->outer * job->rows * transform_bins(job) * job->inner) * (type_is_double(job->type) ? 16 : 8);
+    made->work_bytes = made->bytes;
+    const int result = judge(initializeVkFFT(&made->application, configure(job, made)));
     if (result) {
         free(made);
         return result;

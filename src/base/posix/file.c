@@ -1,3 +1,4 @@
+/* Files, folders and processes on POSIX systems. */
 #include "base/file.h"
 
 #include <dirent.h>
