@@ -16,6 +16,7 @@ endif()
 add_executable(shoal_command)
 set_target_properties(shoal_command PROPERTIES OUTPUT_NAME shoal)
 target_link_libraries(shoal_command PRIVATE shoal m)
+target_compile_definitions(shoal_command PRIVATE _FILE_OFFSET_BITS=64)
 
 foreach(name CSV PNG TIFF)
   string(TOLOWER ${name} lower)

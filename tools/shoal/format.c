@@ -4,19 +4,25 @@
 #include <string.h>
 #include <strings.h>
 
+#include "image_formats.h"
 #include "npy.h"
+#include "plot.h"
 #include "print.h"
 #include "report.h"
 
 static const format formats[] = {
-    {".npy", npy_read, npy_write},
-    {".csv", NULL, print_array},
-    {".txt", NULL, print_array},
+    {".npy", .read = npy_read, .write = npy_write},
+    {".csv", .write = print_array},
+    {".txt", .write = print_array},
+    {".png", .read = png_read, .write = png_write, .check = png_check},
+    {".tif", .read = tiff_read, .write = tiff_write, .check = tiff_check},
+    {".tiff", .read = tiff_read, .write = tiff_write, .check = tiff_check},
+    {".svg", .draw = plot_draw, .check = plot_check},
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 static bool serves(const format *format, direction direction) {
-    return direction == READING ? format->read != NULL : format->write != NULL;
+    return direction == READING ? format->read != NULL : format->write || format->draw;
 }
 
 const format *format_find(const char *path, direction direction) {

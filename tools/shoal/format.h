@@ -10,13 +10,21 @@ typedef struct open_file {
     const char *path; /* as the user knows it */
 } open_file;
 
-/* A format may lack either function. `read` gets a binary stream at its first byte, and needs no options, since such
+/* What a drawing is of. */
+typedef struct caption {
+    const char *formula;
+    int result, result_count;
+} caption;
+
+/* A format may lack any function. `read` gets a binary stream at its first byte, and needs no options, since such
    a file describes itself. Standard input that cannot seek is first copied to a stream that can, unless it is a .npy
    file. The caller frees `*array`, even after a failure. */
 typedef struct format {
     const char *extension;
     int (*read)(open_file from, shoal_array **array);
     int (*write)(open_file to, const shoal_array *array);
+    int (*draw)(open_file to, const shoal_array *array, const caption *caption); /* in place of `write` */
+    int (*check)(const char *path, const shoal_array *array); /* refuses what the format cannot hold */
 } format;
 
 typedef enum direction { READING, WRITING } direction;

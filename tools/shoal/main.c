@@ -42,7 +42,7 @@ static int evaluate(const options *options, shoal_array **results, int *count) {
 static int deliver(const options *options, shoal_array *const *results, int count) {
     const int files = options->output_count;
     if (!files) return output_print(results, count);
-    if (files == count) return output_save(results, options->outputs, count);
+    if (files == count) return output_save(options->formula, results, options->outputs, count);
     return fail_usage("the formula has %d result%s, and -o names %d file%s: give one -o for each result, or none to "
                       "print them",
                       count, count == 1 ? "" : "s", files, files == 1 ? "" : "s");

@@ -1,5 +1,8 @@
 #include "output.h"
 
+#include <unistd.h>
+
+#include "excerpt.h"
 #include "format.h"
 #include "print.h"
 #include "replace.h"
@@ -11,28 +14,35 @@ int output_flush(void) { return fflush(stdout) || ferror(stdout) ? fail_file("wr
 
 int output_print(shoal_array *const *results, int count) {
     const open_file to = {stdout, STANDARD_OUTPUT};
+    const bool is_terminal = isatty(fileno(stdout));
     for (int k = 0; k < count; k++) {
         const double start = report_clock();
         if (k && (shoal_rank(results[k - 1]) || shoal_rank(results[k]))) TRY(write_bytes(to, "\n", 1));
-        TRY(print_array(to, results[k]));
+        TRY(is_terminal && excerpt_is_better(results[k]) ? excerpt_print(stdout, results[k])
+                                                         : print_array(to, results[k]));
         TRY(output_flush());
         report_time("wrote", to.path, results[k], start);
     }
     return 0;
 }
 
-static int save(const shoal_array *result, const char *path) {
+static int save(const shoal_array *result, const char *path, const caption *caption) {
     const double start = report_clock();
     open_file to = {NULL, path};
     TRY(replace_open(path, &to.stream));
-    const int status = format_find(path, WRITING)->write(to, result);
+    const format *format = format_find(path, WRITING);
+    const int status = format->draw ? format->draw(to, result, caption) : format->write(to, result);
     if (fclose(to.stream) && !status) return fail_file("write", path);
     if (!status) report_time("wrote", path, result, start);
     return status;
 }
 
-int output_save(shoal_array *const *results, const char *const *paths, int count) {
+int output_save(const char *formula, shoal_array *const *results, const char *const *paths, int count) {
+    for (int k = 0; k < count; k++) {
+        const format *format = format_find(paths[k], WRITING);
+        if (format->check) TRY(format->check(paths[k], results[k]));
+    }
     int status = 0;
-    for (int k = 0; k < count && !status; k++) status = save(results[k], paths[k]);
+    for (int k = 0; k < count && !status; k++) status = save(results[k], paths[k], &(caption){formula, k, count});
     return replace_finish(status);
 }

@@ -8,4 +8,10 @@
    tables, over its last two axes, with a blank line between them. */
 int print_array(open_file to, const shoal_array *array);
 
+/* One element. A complex128 needs 50 bytes. */
+typedef struct value_text {
+    char string[64];
+} value_text;
+value_text print_value(shoal_type type, const void *element);
+
 #endif

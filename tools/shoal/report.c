@@ -36,6 +36,11 @@ void report_file_error(const char *verb, const char *path) {
     report("cannot %s %s: %s%s", verb, path, strerror(error), cure_for(error));
 }
 
+int fail_to_hold(const char *path, const char *format_name, const shoal_array *array, const char *problem) {
+    const description what = describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array));
+    return fail("cannot write %s: the result, %s, does not fit %s, since %s", path, what.string, format_name, problem);
+}
+
 void report_explain(void) {
     explains = true;
     shoal_log(1);

@@ -17,6 +17,9 @@ __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 void report_file_error(const char *verb, const char *path);
 #define fail_file(verb, path) (report_file_error(verb, path), JOB_FAILED)
 
+/* Reports that a result does not suit a format, such as "PNG". `problem` has the cause and the cure. */
+int fail_to_hold(const char *path, const char *format_name, const shoal_array *array, const char *problem);
+
 #define TRY(call)                  \
     do {                           \
         const int failed = (call); \

@@ -1,0 +1,100 @@
+/* An array is a series of tables over its last two axes, as when all of it is printed. Rank 1 is one column. */
+#include "excerpt.h"
+
+#include <string.h>
+
+#include "print.h"
+#include "report.h"
+
+enum { MOST_VALUES_IN_FULL = 200, END_ROWS = 5, END_ROWS_OF_STACK = 3, END_COLUMNS = 3, END_TABLES = 1 };
+
+/* The items of an axis that are shown: all, or some at each end with a gap between. */
+typedef struct selection {
+    int64_t extent;
+    int count, gap; /* the place of the gap among the `count`, or -1 */
+} selection;
+
+static selection select_ends(int64_t extent, int at_each_end) {
+    const int count = 2 * at_each_end + 1;
+    return extent <= count ? (selection){extent, (int)extent, -1} : (selection){extent, count, at_each_end};
+}
+
+static int64_t selected(selection selection, int k) {
+    return k > selection.gap ? selection.extent - selection.count + k : k;
+}
+
+typedef struct table {
+    selection rows, columns;
+    value_text cells[2 * END_ROWS + 1][2 * END_COLUMNS + 1];
+    int widths[2 * END_COLUMNS + 1];
+} table;
+
+static int read_cell(const shoal_array *array, int64_t position, value_text *cell) {
+    double room[2];
+    if (shoal_read_as(array, position, shoal_type_of(array), room, 1)) return fail_library();
+    *cell = print_value(shoal_type_of(array), room);
+    return 0;
+}
+
+static int fill_table(table *table, const shoal_array *array, int64_t number) {
+    const selection rows = table->rows, columns = table->columns;
+    for (int column = 0; column < columns.count; column++) {
+        table->widths[column] = 0;
+        for (int row = 0; row < rows.count; row++) {
+            value_text *cell = &table->cells[row][column];
+            const int64_t line = number * rows.extent + selected(rows, row);
+            *cell = (value_text){"..."};
+            if (row != rows.gap && column != columns.gap)
+                TRY(read_cell(array, line * columns.extent + selected(columns, column), cell));
+            const int width = (int)strlen(cell->string);
+            if (width > table->widths[column]) table->widths[column] = width;
+        }
+    }
+    return 0;
+}
+
+static void print_table(FILE *to, const table *table) {
+    for (int row = 0; row < table->rows.count; row++)
+        for (int column = 0; column < table->columns.count; column++)
+            fprintf(to, "%*s%s", table->widths[column], table->cells[row][column].string,
+                    column + 1 < table->columns.count ? "  " : "\n");
+}
+
+/* The subscript that takes a table out of the array, such as [0, 11]. */
+static void print_subscript(FILE *to, const shoal_array *array, int64_t number, int64_t table_count) {
+    for (int axis = 0; axis < shoal_rank(array) - 2; axis++) {
+        table_count /= shoal_shape(array)[axis];
+        fprintf(to, "%s%lld", axis ? ", " : "[", (long long)(number / table_count));
+        number %= table_count;
+    }
+    fputs("]\n", to);
+}
+
+static int print_tables(FILE *to, const shoal_array *array) {
+    const int rank = shoal_rank(array);
+    const int64_t *shape = shoal_shape(array);
+    table table = {.rows = select_ends(shape[rank > 1 ? rank - 2 : 0], rank > 2 ? END_ROWS_OF_STACK : END_ROWS),
+                   .columns = select_ends(rank > 1 ? shape[rank - 1] : 1, END_COLUMNS)};
+    const selection tables = select_ends(shoal_count(array) / table.rows.extent / table.columns.extent, END_TABLES);
+    for (int k = 0; k < tables.count; k++) {
+        if (k == tables.gap) {
+            fputs("...\n", to);
+            continue;
+        }
+        TRY(fill_table(&table, array, selected(tables, k)));
+        if (rank > 2) print_subscript(to, array, selected(tables, k), tables.extent);
+        print_table(to, &table);
+    }
+    return 0;
+}
+
+bool excerpt_is_better(const shoal_array *array) {
+    return shoal_count(array) > MOST_VALUES_IN_FULL || !shoal_count(array);
+}
+
+int excerpt_print(FILE *to, const shoal_array *array) {
+    if (shoal_count(array)) TRY(print_tables(to, array));
+    fprintf(to, "%s (%s)\n", describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array)).string,
+            shoal_count(array) ? "abbreviated: for every value, use a pipe or -o FILE" : "no elements");
+    return 0;
+}
