@@ -58,7 +58,8 @@ TEST(arrays_extremes_and_searches) {
                   "if (a[r][c] == 9) break;", NULL, ARRAY(a), NUMBER(row), NUMBER(column)));
     assert_computed(row == 0 && column == 2);
     assert_refused(run("range(i, 0, 6), array(float, a)", "", NULL, ARRAY(a)), SHOAL_ERROR_TYPE, "holds uint16");
-    assert_refused(run("range(i, 0, 6), in(a, 6)", "", NULL, ARRAY(a)), SHOAL_ERROR_TYPE, "only array() can");
+    assert_refused(run("range(i, 0, 6), in(a, 5)", "", NULL, ARRAY(a)), SHOAL_ERROR_SHAPE, "give its own extents");
+    assert_refused(run("range(i, 0, 6), sum(a, 6)", "", NULL, ARRAY(a)), SHOAL_ERROR_TYPE, "and array() can list it");
     assert_refused(run("range(i, 0, 6), array(float, a, 4)", "", NULL, ARRAY(a)), SHOAL_ERROR_SYNTAX, "a rank of");
     shoal_free(a), shoal_free(b);
 }

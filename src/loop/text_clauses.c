@@ -87,7 +87,33 @@ static int read_span(clause_reader *reader, shoal_clause_kind kind, int most, sh
     return check_extents(span, argument->count);
 }
 
+/* in(a), out(a) and inout(a) of an array are array() with its own type, so that one text serves both kinds of
+   argument. Extents must describe the whole array, since subscripts are checked against that. */
+static int read_whole_array(clause_reader *reader, clause_list *list, shoal_clause_kind kind,
+                            const shoal_argument *argument) {
+    const shoal_array *array = argument->array;
+    if (types[array->type].kind == KIND_COMPLEX)
+        return fail(SHOAL_ERROR_TYPE, "`%s` holds %s, and a loop needs a real type: list its parts as two arrays",
+                    argument->name, types[array->type].name);
+    shoal_clause whole = {kind == SHOAL_CLAUSE_IN ? SHOAL_CLAUSE_CONST_ARRAY : SHOAL_CLAUSE_ARRAY, array->type,
+                          argument->name, .data = array};
+    shape listed = {0};
+    while (listed.rank < COUNT_OF(whole.extents) && lexeme_take(&reader->at, ","))
+        TRY(read_integer_expression(reader, &listed.extents[listed.rank++]));
+    whole.rank = listed.rank ? listed.rank : 1;
+    if (!listed.rank || shape_equal(&listed, &array->shape) ||
+        (listed.rank == 1 && listed.extents[0] == shape_count(&array->shape)))
+        return add(list, whole);
+    return fail(SHOAL_ERROR_SHAPE, "`%s` has the shape %s, but is listed as %s: give its own extents, or none",
+                argument->name, describe_shape(&array->shape).string, describe_shape(&listed).string);
+}
+
 static int read_memory(clause_reader *reader, clause_list *list, shoal_clause_kind kind) {
+    const lexeme name = reader->at;
+    const shoal_argument *argument;
+    TRY(read_argument(reader, &argument));
+    if (argument->array) return read_whole_array(reader, list, kind, argument);
+    reader->at = name;
     shoal_clause memory;
     TRY(read_span(reader, kind, COUNT_OF(memory.extents), &memory));
     return add(list, memory);

@@ -15,7 +15,7 @@ int fail_to_read(const clause_reader *reader, const char *wanted) {
     return fail(SHOAL_ERROR_SYNTAX, "the clauses need %s at `%.40s`", wanted, reader->at.start);
 }
 
-static int read_argument(clause_reader *reader, const shoal_argument **found) {
+int read_argument(clause_reader *reader, const shoal_argument **found) {
     const lexeme name = reader->at;
     if (name.kind != LEXEME_NAME) return fail_to_read(reader, "a name");
     *found = NULL;
@@ -41,7 +41,8 @@ int read_array_argument(clause_reader *reader, const shoal_argument **found) {
 int read_memory_argument(clause_reader *reader, const shoal_argument **found) {
     TRY(read_argument(reader, found));
     const shoal_argument *own = *found;
-    if (own->array) return fail(SHOAL_ERROR_TYPE, "`%s` is an array: only array() can list it", own->name);
+    if (own->array)
+        return fail(SHOAL_ERROR_TYPE, "`%s` is an array: only in(), out(), inout() and array() can list it", own->name);
     if (!type_is_valid(own->type) || types[own->type].kind == KIND_COMPLEX)
         return fail(SHOAL_ERROR_TYPE, "`%s` needs a real type, such as SHOAL_FLOAT32, not %d", own->name,
                     (int)own->type);

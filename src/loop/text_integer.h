@@ -16,7 +16,8 @@ typedef struct clause_reader {
 /* The refusal for clauses that do not go on with `wanted`. */
 int fail_to_read(const clause_reader *reader, const char *wanted);
 
-/* Reads a name that stands for an array; for any real elements in host memory; or for just one. */
+/* Reads a name that stands for any argument; for an array; for real elements in host memory; or for just one. */
+int read_argument(clause_reader *reader, const shoal_argument **found);
 int read_array_argument(clause_reader *reader, const shoal_argument **found);
 int read_memory_argument(clause_reader *reader, const shoal_argument **found);
 int read_number_argument(clause_reader *reader, const shoal_argument **found);
