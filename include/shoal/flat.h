@@ -1,0 +1,172 @@
+/* shoal for LabVIEW, Fortran and every other foreign caller. docs/labview.md is the manual.
+
+   Every function uses the C calling convention, may be called from any thread, and returns a 32-bit status: 0, or a
+   number that shoal_flat_error turns into that call's message. The status modulo 100 is one of shoal/core.h's codes.
+   Every other integer has 64 bits. Strings end with a 0. No pointer is kept after the call.
+
+   An array is a handle: a number that is never 0 and is never used again. Calls that use one array take turns, in
+   order of arrival, unless all of them only read it. A call that fails sets the handles that it would have made to 0.
+
+   Host memory is row-major and is followed by its count of elements. A name that ends in a type takes host memory of
+   that type. A complex element is two numbers: the real part, then the imaginary. */
+#ifndef SHOAL_FLAT_H
+#define SHOAL_FLAT_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Errors and devices */
+
+/* The message of a status, cut short if it does not fit. 2048 bytes hold any. The latest 1024 messages are kept. */
+int shoal_flat_error(int status, char *text, long long text_size);
+
+int shoal_flat_version(char *text, long long text_size);
+
+/* Chooses the process's device for new arrays and for work on host memory: "auto", "gpu", "cuda[:N]", "opencl[:N]",
+   "cpu" or "serial". */
+int shoal_flat_use(const char *device);
+
+/* Describes the devices one by one, from index 0, starting each. After the last, the name is empty. `usable` gets 1 or
+   0, and `description` gets the model or what is missing, cut short if it does not fit. */
+int shoal_flat_list_device(long long index, char *name, long long name_size, long long *usable, char *description,
+                           long long description_size);
+
+/* Waits until every device has finished its queue. Reading an array waits by itself. */
+int shoal_flat_sync(void);
+
+/* Arrays */
+
+/* Makes an array of zeros on the current device. `type` is NumPy's name for it, such as "int16" or "complex64". */
+int shoal_flat_create(const char *type, const long long *shape, long long rank, long long *array);
+
+/* Each waits for the calls that are using what it frees. The handle 0 is ignored. shoal_flat_free_all frees every
+   array of every caller in the process, and gives the devices their memory back. */
+int shoal_flat_free(long long array);
+int shoal_flat_free_all(void);
+
+/* What an array is: `rank` extents (8 at most) and its count of elements; its type's name; its device's. */
+int shoal_flat_shape(long long array, long long *shape, long long shape_size, long long *rank, long long *count);
+int shoal_flat_type(long long array, char *text, long long text_size);
+int shoal_flat_device(long long array, char *text, long long text_size);
+
+int shoal_flat_move(long long array, const char *device);
+
+/* Copy `count` elements from the row-major position `start`. With a `start` of -1, `count` must be the array's own.
+   They convert between types. A value that the destination cannot hold is an error, and then nothing is written. */
+int shoal_flat_write_int8(long long array, long long start, const signed char *data, long long count);
+int shoal_flat_write_int16(long long array, long long start, const short *data, long long count);
+int shoal_flat_write_int32(long long array, long long start, const int *data, long long count);
+int shoal_flat_write_int64(long long array, long long start, const long long *data, long long count);
+int shoal_flat_write_uint8(long long array, long long start, const unsigned char *data, long long count);
+int shoal_flat_write_uint16(long long array, long long start, const unsigned short *data, long long count);
+int shoal_flat_write_uint32(long long array, long long start, const unsigned int *data, long long count);
+int shoal_flat_write_uint64(long long array, long long start, const unsigned long long *data, long long count);
+int shoal_flat_write_float32(long long array, long long start, const float *data, long long count);
+int shoal_flat_write_float64(long long array, long long start, const double *data, long long count);
+int shoal_flat_write_complex64(long long array, long long start, const float *data, long long count);
+int shoal_flat_write_complex128(long long array, long long start, const double *data, long long count);
+
+int shoal_flat_read_int8(long long array, long long start, signed char *data, long long count);
+int shoal_flat_read_int16(long long array, long long start, short *data, long long count);
+int shoal_flat_read_int32(long long array, long long start, int *data, long long count);
+int shoal_flat_read_int64(long long array, long long start, long long *data, long long count);
+int shoal_flat_read_uint8(long long array, long long start, unsigned char *data, long long count);
+int shoal_flat_read_uint16(long long array, long long start, unsigned short *data, long long count);
+int shoal_flat_read_uint32(long long array, long long start, unsigned int *data, long long count);
+int shoal_flat_read_uint64(long long array, long long start, unsigned long long *data, long long count);
+int shoal_flat_read_float32(long long array, long long start, float *data, long long count);
+int shoal_flat_read_float64(long long array, long long start, double *data, long long count);
+int shoal_flat_read_complex64(long long array, long long start, float *data, long long count);
+int shoal_flat_read_complex128(long long array, long long start, double *data, long long count);
+
+/* Formulas and loops
+
+   They take two lists, each as its names joined by commas, its values and their count, which is 0 to 256. A number is
+   a float64 unless its name is followed by another real type or bool, as in "gain, n:int64". */
+
+/* Evaluates a formula (docs/language.md) into new arrays. `result_count` must be the number of its results. */
+int shoal_flat_eval(const char *formula, const char *array_names, const long long *arrays, long long array_count,
+                    const char *number_names, const double *numbers, long long number_count, long long *results,
+                    long long result_count);
+
+/* Replaces the elements of `result`, which may be an operand too, as NumPy's `out=` would. */
+int shoal_flat_eval_into(const char *formula, const char *array_names, const long long *arrays, long long array_count,
+                         const char *number_names, const double *numbers, long long number_count, long long result);
+
+/* Runs a loop from text (docs/kernels.md). `shared` may be empty. Any clause may list an array, and the numbers that
+   the loop sets, such as a sum, are written back. Subscripts are checked unless `unchecked` is 1. */
+int shoal_flat_loop(const char *clauses, const char *body, const char *shared, const char *array_names,
+                    const long long *arrays, long long array_count, const char *number_names, double *numbers,
+                    long long number_count, long long unchecked);
+
+/* In one call, on host memory */
+
+/* sum = a + b. The three counts are equal, except that `a` or `b` may be one number. */
+int shoal_flat_add_float32(const float *a, long long a_count, const float *b, long long b_count, float *sum,
+                           long long sum_count);
+int shoal_flat_add_float64(const double *a, long long a_count, const double *b, long long b_count, double *sum,
+                           long long sum_count);
+
+/* Evaluates a formula of `a`, `b` and numbers. Each is a matrix with that many columns or, with 0 columns, a vector.
+   One that is not needed has the count 0. `result_count` gets the result's count even if it is more than
+   `result_size`, which is an error. */
+int shoal_flat_eval_float32(const char *formula, const float *a, long long a_count, long long a_columns, const float *b,
+                            long long b_count, long long b_columns, const char *number_names, const double *numbers,
+                            long long number_count, float *result, long long result_size, long long *result_count);
+int shoal_flat_eval_float64(const char *formula, const double *a, long long a_count, long long a_columns,
+                            const double *b, long long b_count, long long b_columns, const char *number_names,
+                            const double *numbers, long long number_count, double *result, long long result_size,
+                            long long *result_count);
+
+/* As shoal_flat_loop, for a loop that may read `a` and `b`, and may read and write `c`. */
+int shoal_flat_loop_float32(const char *clauses, const char *body, const char *shared, const float *a,
+                            long long a_count, const float *b, long long b_count, float *c, long long c_count,
+                            const char *number_names, double *numbers, long long number_count, long long unchecked);
+int shoal_flat_loop_float64(const char *clauses, const char *body, const char *shared, const double *a,
+                            long long a_count, const double *b, long long b_count, double *c, long long c_count,
+                            const char *number_names, double *numbers, long long number_count, long long unchecked);
+
+/* FFTs */
+
+/* Transforms the last axis ("fft", "ifft", "rfft", "irfft") or the last two ("fft2", "ifft2", "rfft2", "irfft2") into a
+   new array, as NumPy does. The axes before them are a batch. `length` is the signal's along the last axis, to which
+   it is cut or padded. 0 takes it from the array, and for irfft and irfft2 takes it to be even. */
+int shoal_flat_fft(const char *transform, long long array, long long length, long long *result);
+
+/* BLAS level 3
+
+   shoal/linear.h has the contracts. `options` is BLAS's letters in BLAS's order, such as "NT":
+
+     form       N as it is, T transposed, C conjugated and transposed     side       L left, R right
+     triangle   U upper, L lower                                          diagonal   N stored, U all ones */
+
+/* Options: a's form, b's form. */
+int shoal_flat_gemm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b,
+                    double beta_real, double beta_imaginary, long long c);
+
+/* Options: side, triangle. */
+int shoal_flat_symm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b,
+                    double beta_real, double beta_imaginary, long long c);
+int shoal_flat_hemm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b,
+                    double beta_real, double beta_imaginary, long long c);
+
+/* Options: triangle, form. */
+int shoal_flat_syrk(const char *options, double alpha_real, double alpha_imaginary, long long a, double beta_real,
+                    double beta_imaginary, long long c);
+int shoal_flat_herk(const char *options, double alpha_real, double alpha_imaginary, long long a, double beta_real,
+                    double beta_imaginary, long long c);
+int shoal_flat_syr2k(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b,
+                     double beta_real, double beta_imaginary, long long c);
+int shoal_flat_her2k(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b,
+                     double beta_real, double beta_imaginary, long long c);
+
+/* Options: side, triangle, form, diagonal. */
+int shoal_flat_trmm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b);
+int shoal_flat_trsm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
