@@ -3,6 +3,8 @@ if(NOT MINGW)
   message(FATAL_ERROR "shoal.dll is built with MinGW-w64, and other compilers then link with it: see docs/windows.md")
 endif()
 
+enable_language(RC)
+
 # Windows 7's interface, C99's printf and strtod, and 64-bit positions in files.
 add_compile_definitions(_WIN32_WINNT=0x0601 __USE_MINGW_ANSI_STDIO=1 _FILE_OFFSET_BITS=64)
 

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "column_major.h"
 #include "report.h"
+#include "system.h"
 
 /* Large enough for the library to spread a transfer over its threads. */
 enum { PIECE_BYTES = 16 << 20 };
@@ -85,11 +85,11 @@ static int read_pieces(const reader *reader, shoal_array *array) {
 
 /* A row's elements lie all over a column-major file, so it is mapped rather than read in order. */
 static int read_mapped(reader *reader, size_t file_size, shoal_array *array) {
-    char *whole = mmap(NULL, file_size, PROT_READ, MAP_PRIVATE, fileno(reader->from.stream), 0);
-    if (whole == MAP_FAILED) return fail_file("read", reader->from.path);
+    const char *whole = system_map(reader->from.stream, file_size);
+    if (!whole) return fail_file("read", reader->from.path);
     reader->mapped = whole + file_size - layout_bytes(reader->layout);
     const int status = read_pieces(reader, array);
-    munmap(whole, file_size);
+    system_unmap(whole, file_size);
     return status;
 }
 

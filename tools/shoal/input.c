@@ -47,7 +47,7 @@ int input_load(input *input) {
         errno = EISDIR;
         return fail_file("read", input->path);
     }
-    const open_file from = {fopen(input->path, "rbe"), input->path};
+    const open_file from = {fopen(input->path, "rb"), input->path};
     if (!from.stream) return fail_file("read", input->path);
     const int status =
         input->format ? input->format->read(from, &input->array) : raw_read(from, &input->layout, &input->array);

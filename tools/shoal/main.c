@@ -6,6 +6,7 @@
 #include "options.h"
 #include "output.h"
 #include "report.h"
+#include "system.h"
 
 /* Under auto, files are read into the CPU's memory, since most formulas end there before a GPU could start. */
 static bool starts_on_cpu(const options *options) {
@@ -69,6 +70,7 @@ static int act(const options *options) {
 }
 
 int main(int count, char **arguments) {
+    system_start();
     options options;
     int status = options_parse(count - 1, arguments + 1, &options);
     if (!status) status = act(&options);

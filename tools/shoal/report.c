@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
+
+#include "system.h"
 
 static bool explains;
 
@@ -24,8 +25,11 @@ static const char *cure_for(int error) {
     case ENOTDIR: return ": check the name and its folder";
     case EISDIR: return ": name a file, not a folder";
     case EACCES: return ": check the permissions of the file and its folder";
-    case ENOSPC:
-    case EDQUOT: return ": free some space, or write elsewhere";
+    case EBUSY: return ": close it in the program that has it open";
+#ifdef EDQUOT
+    case EDQUOT:
+#endif
+    case ENOSPC: return ": free some space, or write elsewhere";
     case EFBIG: return ": raise `ulimit -f`, or write to another file system";
     default: return "";
     }
@@ -46,11 +50,7 @@ void report_explain(void) {
     shoal_log(1);
 }
 
-double report_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+double report_clock(void) { return system_clock(); }
 
 void report_time(const char *verb, const char *path, const shoal_array *array, double start) {
     if (!explains) return;

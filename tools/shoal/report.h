@@ -6,7 +6,14 @@
 
 enum { JOB_FAILED = 1, WRONG_USAGE = 2 };
 
-__attribute__((format(printf, 1, 2))) void report(const char *format, ...);
+/* To MinGW's gcc, plain `printf` means Microsoft's formats, where the command is linked with C99's. */
+#ifdef __clang__
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#endif
+
+PRINTF_LIKE(1) void report(const char *format, ...);
 
 #define fail(...) (report(__VA_ARGS__), JOB_FAILED)
 #define fail_usage(...) (report(__VA_ARGS__), WRONG_USAGE)
