@@ -3,6 +3,7 @@
 import ctypes as c
 import functools
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,24 @@ def run(*command, **settings):
         errors="replace",
         timeout=600,
     )
+
+
+def need(program):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+
+
+def output_of(program, *arguments, **settings):
+    """What a command that must succeed prints. Skips the test if it is one of the system's, and is missing."""
+    if os.sep not in str(program):
+        need(program)
+    done = run(program, *arguments, **settings)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def exported_names(library):
+    return {line.split()[-1] for line in output_of("nm", "--dynamic", "--defined-only", library).splitlines()}
 
 
 def run_python(code, **settings):

@@ -1,12 +1,11 @@
 """The BLAS and FFT libraries as guests in a process: loading, threads, forks and memory."""
 
 import os
-import re
 import shutil
 
 import binding
 import pytest
-from machine import run, run_python, thin_out
+from machine import run_python, thin_out
 
 WORK = """
 a = np.random.default_rng(1).integers(-4, 5, (40, 64)).astype('float32')
@@ -18,12 +17,6 @@ for work in [multiply, transform]:
     try: work()
     except ShoalError as error: print(str(error).splitlines()[0])
 """
-
-
-def test_the_library_links_none_of_them():
-    needed = re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "-d", binding.BUILD / "lib" / "libshoal.so").stdout)
-    assert needed
-    assert not re.search("blas|fft|opencl|cuda", " ".join(needed), re.IGNORECASE)
 
 
 @pytest.mark.parametrize(
