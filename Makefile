@@ -2,25 +2,39 @@
 JOBS := $(shell nproc)
 CMAKE_OPTIONS ?=
 PYTHON := build/venv/bin/python
+PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev
+VKFFT_PACKAGES := libvkfft-dev opencl-c-headers ocl-icd-opencl-dev
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lint bench clean test-builds
+.PHONY: all run install deb test lint bench clean test-builds
 
 all:
-	@scripts/need-packages gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev
+	@scripts/need-packages $(PACKAGES)
 	@cmake -B build $(CMAKE_OPTIONS) --log-level=WARNING
 	@cmake --build build -j $(JOBS)
 
 run: all
 	@build/examples/tour
 
+# The loader finds a new library in /usr/local only through its cache, which is root's to refresh.
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build $(if $(PREFIX),--prefix "$(PREFIX)")
+	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
+
+# A build of its own, since only the prefix /usr gives Debian's folder for libraries.
+deb:
+	@scripts/need-packages $(PACKAGES) $(VKFFT_PACKAGES) dpkg-dev file
+	@cmake -B build/deb -DCMAKE_INSTALL_PREFIX=/usr $(CMAKE_OPTIONS) --log-level=WARNING
+	@cmake --build build/deb -j $(JOBS)
+	@cpack --config build/deb/CPackConfig.cmake -B build
+
 test: test-builds $(PYTHON)
 	$(PYTHON) -m pytest -n $(JOBS) $(TESTS)
 
 test-builds:
-	@scripts/need-packages gcc g++ libc6-dev cmake libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd opencl-c-headers \
-		locales openmpi-bin libopenmpi-dev libcsv-dev libpng-dev libtiff-dev \
-		libopenblas-dev libfftw3-dev libclblast-dev libvkfft-dev ocl-icd-opencl-dev
+	@scripts/need-packages $(PACKAGES) $(VKFFT_PACKAGES) g++ libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd \
+		locales openmpi-bin libopenmpi-dev libopenblas-dev libfftw3-dev libclblast-dev \
+		git pkgconf dpkg-dev file man-db
 	cmake -B build -DSHOAL_TESTS=ON $(CMAKE_OPTIONS)
 	cmake --build build -j $(JOBS)
 	cmake -B build/sanitize -DSHOAL_TESTS=ON -DSHOAL_SANITIZE=ON $(CMAKE_OPTIONS)

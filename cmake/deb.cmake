@@ -1,4 +1,4 @@
-# The Debian package that `cpack` makes: one, since the command is small and the library is of use only with a compiler.
+# The Debian package that `cpack` makes, with the library, its headers and the command.
 set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
@@ -23,8 +23,13 @@ if(NOT TARGET shoal-vkfft)
 endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, nvidia-cuda-toolkit, pkgconf")
 
-# For packages that link the library: its entry for their dpkg-shlibdeps, and its place in the loader's cache.
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# The library's entry for other packages' dpkg-shlibdeps, and for the loader's cache. CPack's own way to write them
+# warns that VkFFT's module has no soname.
+get_target_property(soversion shoal SOVERSION)
+set(control ${PROJECT_BINARY_DIR}/control)
+file(WRITE ${control}/shlibs "libshoal ${soversion} shoal (>= ${PROJECT_VERSION})\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 include(CPack)

@@ -188,10 +188,11 @@ def test_the_debian_package(build, tmp_path):
     output_of("cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path, *options)
     (package,) = tmp_path.glob("shoal_*_*.deb")
     depends = output_of("dpkg-deb", "--field", package, "Depends")
-    assert all(name in depends for name in ["gcc", "libc6 (", "libcsv", "libpng", "libtiff"])
+    linked = re.findall(r"libcsv|libpng|libtiff", output_of("readelf", "-d", build / "bin" / "shoal"))
+    assert all(name in depends for name in ["gcc", "libc6 (", *linked])
     assert not re.search("blas|fftw", depends)
     assert "libopenblas0" in output_of("dpkg-deb", "--field", package, "Recommends")
-    assert "ldconfig" in output_of("dpkg-deb", "--info", package, "postinst")
+    assert "ldconfig" in output_of("dpkg-deb", "--info", package, "triggers")
     output_of("dpkg-deb", "--extract", package, tmp_path / "root")
     check_column_means(tmp_path / "root/usr/bin/shoal", tmp_path)
 
