@@ -23,13 +23,10 @@ if(NOT TARGET shoal-vkfft)
 endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, nvidia-cuda-toolkit, pkgconf")
 
-# The library's entry for other packages' dpkg-shlibdeps, and for the loader's cache. CPack's own way to write them
-# warns that VkFFT's module has no soname.
+# The library's entry for other packages' dpkg-shlibdeps. CPack's own way to write it warns about VkFFT's module.
 get_target_property(soversion shoal SOVERSION)
-set(control ${PROJECT_BINARY_DIR}/control)
-file(WRITE ${control}/shlibs "libshoal ${soversion} shoal (>= ${PROJECT_VERSION})\n")
-file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+file(WRITE ${PROJECT_BINARY_DIR}/shlibs "libshoal ${soversion} shoal (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/shlibs)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 include(CPack)

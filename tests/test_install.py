@@ -192,7 +192,7 @@ def test_the_debian_package(build, tmp_path):
     assert all(name in depends for name in ["gcc", "libc6 (", *linked])
     assert not re.search("blas|fftw", depends)
     assert "libopenblas0" in output_of("dpkg-deb", "--field", package, "Recommends")
-    assert "ldconfig" in output_of("dpkg-deb", "--info", package, "triggers")
+    assert "ldconfig" in output_of("dpkg-deb", "--info", package, "postinst")
     output_of("dpkg-deb", "--extract", package, tmp_path / "root")
     check_column_means(tmp_path / "root/usr/bin/shoal", tmp_path)
 
