@@ -1,6 +1,7 @@
 /* Shared libraries on POSIX systems. */
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
@@ -35,9 +36,12 @@ static void *open_in_folder_of(const char *file, const char *name) {
 
 void *library_open_beside(const void *pointer, const char *name) { return open_in_folder_of(path_of(pointer), name); }
 
-/* A relative path may have gone stale, but the loader remembers the folder. */
-void *library_open_own(const char *name) {
-    void *(*own_function)(const char *) = library_open_own;
-    const char *own = path_of(&own_function);
-    return open_in_folder_of(*own == '/' ? own : "$ORIGIN/", name);
+/* Found as the library loads, before a relative path can go stale, and with symbolic links followed. */
+static char *own_path;
+
+__attribute__((constructor)) static void find_own_path(void) {
+    void (*own_function)(void) = find_own_path;
+    own_path = realpath(path_of(&own_function), NULL);
 }
+
+void *library_open_own(const char *name) { return own_path ? open_in_folder_of(own_path, name) : NULL; }
