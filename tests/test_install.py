@@ -134,10 +134,10 @@ os.chdir({str(folder)!r})
 library = c.CDLL({"./libshoal.so" if is_relative else str(folder / "libshoal.so")!r})
 os.chdir("/")
 library.shoal_eval_bound.restype = c.c_void_p
-print(bool(library.shoal_eval_bound(b"fft.fft([1j, 2, 3, 4])", 0, None)), open("/proc/self/maps").read())
+assert library.shoal_eval_bound(b"fft.fft([1j, 2, 3, 4])", 0, None) and library.shoal_sync() == 0
+print(open("/proc/self/maps").read())
 """
     printed = output_of(sys.executable, "-c", code, SHOAL_DEVICE=device)
-    assert printed.startswith("True")
     assert os.path.realpath(libraries / "libshoal-vkfft.so") in printed
 
 
