@@ -18,7 +18,7 @@ run: all
 
 # The loader finds a new library in /usr/local only through its cache, which is root's to refresh.
 install: all
-	DESTDIR="$(DESTDIR)" cmake --install build $(if $(PREFIX),--prefix "$(PREFIX)")
+	DESTDIR="$(DESTDIR)" cmake --install build $(if $(PREFIX),--prefix "$(PREFIX:~/%=$(HOME)/%)")
 	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
 # A build of its own, since only the prefix /usr gives Debian's folder for libraries.
