@@ -29,8 +29,8 @@ bool system_follow_links(const char *path, char target[PATH_ROOM]);
 /* How many characters of a path come before the file's own name. */
 size_t system_folder_length(const char *path);
 
-/* Makes a new file to write, with the permissions that `target` has or would get; or gives NULL. `name` ends in XXXXXX,
-   which is filled in. The file can be removed while it is open. */
+/* Makes a new file to write and read back, with the permissions that `target` has or would get; or gives NULL. `name`
+   ends in XXXXXX, which is filled in. The file can be removed while it is open. */
 FILE *system_create_for(const char *target, char *name);
 
 /* Renames a file in one step, replacing any that has the new name. */

@@ -51,7 +51,7 @@ FILE *system_create_for(const char *target, char *name) {
     const int descriptor = mkstemp(name);
     if (descriptor < 0) return NULL;
     fchmod(descriptor, permissions_for(target)); /* a file system that has none may refuse, which does no harm */
-    FILE *stream = fdopen(descriptor, "wb");
+    FILE *stream = fdopen(descriptor, "w+b");
     if (stream) return stream;
     close(descriptor);
     unlink(name);
@@ -71,7 +71,7 @@ static void clear_up_and_stop(int signal_number) {
 /* What the caller chose to ignore, as nohup does, stays so. */
 void system_on_interruption(void (*clear_up)(void)) {
     clearing_up = clear_up;
-    const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
     for (size_t k = 0; k < sizeof signals / sizeof *signals; k++)
         if (signal(signals[k], clear_up_and_stop) == SIG_IGN) signal(signals[k], SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* the write then fails, and is reported */

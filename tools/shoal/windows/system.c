@@ -97,9 +97,9 @@ FILE *system_create_for(const char *target, char *name) {
     DWORD number = GetCurrentProcessId();
     do {
         sprintf(name + strlen(name) - 6, "%06lx", number++ & 0xFFFFFF);
-        file = CreateFileA(name, GENERIC_WRITE, FILE_SHARE_DELETE, NULL, CREATE_NEW, 0, NULL);
+        file = CreateFileA(name, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_DELETE, NULL, CREATE_NEW, 0, NULL);
     } while (file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_FILE_EXISTS);
-    if (file != INVALID_HANDLE_VALUE) return fdopen(_open_osfhandle((intptr_t)file, _O_BINARY), "wb");
+    if (file != INVALID_HANDLE_VALUE) return fdopen(_open_osfhandle((intptr_t)file, _O_BINARY), "w+b");
     errno = GetLastError() == ERROR_PATH_NOT_FOUND ? ENOENT : GetLastError() == ERROR_DISK_FULL ? ENOSPC : EACCES;
     return NULL;
 }
