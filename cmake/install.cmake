@@ -53,6 +53,9 @@ foreach(page IN LISTS pages)
   install(FILES ${page} ${pointers} DESTINATION ${CMAKE_INSTALL_MANDIR}/man3)
 endforeach()
 
+if(NOT standalone) # the folder would be named after the parent, and its own README and licence overwritten
+  set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/shoal)
+endif()
 # The pages link to each other and to the licence, so they keep the checkout's layout.
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
