@@ -165,6 +165,22 @@ int shoal_flat_her2k(const char *options, double alpha_real, double alpha_imagin
 int shoal_flat_trmm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b);
 int shoal_flat_trsm(const char *options, double alpha_real, double alpha_imaginary, long long a, long long b);
 
+/* Your own CUDA library
+
+   Addresses are numbers here. On cuda the context is the card's primary one, and the queue is a stream, whose work runs
+   in order with shoal's. No call makes a context current on the caller's thread. shoal/native.h has the other devices.
+   An array that is exported or wrapped keeps its memory until it is freed, and cannot be moved. */
+
+/* Gives an array's device pointer, and its device's context and queue. */
+int shoal_flat_export(long long array, long long *pointer, long long *context, long long *queue);
+
+/* Gives the current device's context and queue. */
+int shoal_flat_queue(long long *context, long long *queue);
+
+/* Makes an array of memory that is already on the current device, which must be cuda. The memory starts on a multiple
+   of 16 bytes. It stays yours, and must last until the array is freed. */
+int shoal_flat_wrap(const char *type, const long long *shape, long long rank, long long pointer, long long *array);
+
 #ifdef __cplusplus
 }
 #endif
