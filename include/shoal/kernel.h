@@ -17,7 +17,8 @@ typedef struct shoal_argument {
 } shoal_argument;
 
 typedef enum shoal_loop_option {
-    SHOAL_CHECK_SUBSCRIPTS = 1 /* a subscript outside a listed array is an error, where it might have been a fault */
+    SHOAL_CHECK_SUBSCRIPTS =
+        1 /* a subscript outside its array is an error, not a fault. docs/kernels.md has the limits */
 } shoal_loop_option;
 
 /* Runs the loop that shoal_for((clauses), { body }) would. `shared` holds types, constant tables and functions for

@@ -75,6 +75,25 @@ static void write_number(translator *t, int at) {
                                                       : "LL");
 }
 
+/* Whether the token is in the declaration of a static, whose initialiser must stay a constant. */
+static bool is_in_static(const unit *unit, const token *own) {
+    if (own->statement == NONE) return false;
+    const int declarator = unit->tokens[unit->statements[own->statement].first].declarator;
+    return declarator != NONE && unit->declarators[declarator].specifiers.is_static;
+}
+
+static int write_variable(translator *t, int at, const symbol *meaning) {
+    const token *name = &t->unit->tokens[at];
+    if (meaning->kind == SYMBOL_TABLE)
+        translate_table(t, at);
+    else
+        translate_name(t->out, name);
+    if (!t->write_subscripts || is_in_static(t->unit, name)) return at + 1;
+    const bool is_use = at > t->unit->block && !name->is_unevaluated && meaning->declarator != NONE &&
+                        t->unit->declarators[meaning->declarator].name != at;
+    return is_use ? t->write_subscripts(t, at) : at + 1;
+}
+
 static int write_name(translator *t, int at) {
     const token *name = &t->unit->tokens[at];
     if (name->record != NONE) return translate_keyword(t, at);
@@ -86,7 +105,7 @@ static int write_name(translator *t, int at) {
             text_print(t->out, "%lld ", (long long)meaning->value);
             return at + 1;
         }
-        if (meaning->kind == SYMBOL_TABLE) return translate_table(t, at);
+        if (meaning->kind == SYMBOL_TABLE || meaning->kind == SYMBOL_VARIABLE) return write_variable(t, at, meaning);
         if (meaning->kind == SYMBOL_FUNCTION && !token_is(name + 1, "("))
             translate_refuse(t, "a device cannot use a function pointer: call `%.*s` directly", name->length,
                              name->start);

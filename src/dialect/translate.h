@@ -13,6 +13,8 @@ typedef struct translator {
 
     /* Writes a use of a given name, and returns the next token. */
     int (*write_given)(struct translator *translator, int at);
+    /* Writes some of the subscripts that follow the block's use of a variable or a table, likewise. May be NULL. */
+    int (*write_subscripts)(struct translator *translator, int at);
     const void *context;
     bool writes_integers; /* a given name is memory of an integer type, which the block may assign */
 

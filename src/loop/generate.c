@@ -174,6 +174,7 @@ static int write_kernel(const device *device, const void *context, text *out) {
     text_print(out, "%s%s%s", loop_plan_code, loop_code, loop_outputs_code);
     translator t = {
         .unit = &form->body->unit, .device = device, .out = out, .write_given = rewrite_given, .context = request};
+    if (form->checks) t.write_subscripts = rewrite_declared_subscripts;
     for (int k = 0; k < job->clause_count; k++)
         t.writes_integers |= is_written(job->clauses[k]) && type_is_integer(job->clauses[k]->type);
     translate_file_scope(&t);

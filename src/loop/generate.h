@@ -28,6 +28,7 @@ typedef struct request {
 } request;
 
 int rewrite_given(translator *t, int at);
+int rewrite_declared_subscripts(translator *t, int at);
 
 /* Writes an element's type as the body sees it. */
 void write_element_type(text *out, const job *job, int clause);

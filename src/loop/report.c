@@ -19,7 +19,14 @@ static void describe_fault(const run *run, const fault_record *fault, text *mess
         return;
     }
     for (name--; token_is(&unit->tokens[name], "]"); axis++) name = unit->tokens[name].match - 1;
-    const shoal_clause *clause = run->job->clauses[unit->tokens[name].symbol];
+    const token *array = &unit->tokens[name];
+    if (unit->symbols[array->symbol].kind != SYMBOL_GIVEN) {
+        text_add_bytes(message, array->start, (size_t)array->length);
+        while (axis--) text_add(message, "[...]");
+        text_print(message, "[%lld] is outside %.*s", (long long)fault->value, array->length, array->start);
+        return;
+    }
+    const shoal_clause *clause = run->job->clauses[array->symbol];
     text_add(message, clause->name);
     for (int k = 0; k < clause->rank; k++) text_print(message, k == axis ? "[%lld]" : "[...]", (long long)fault->value);
     text_print(message, " is outside %s (", clause->name);

@@ -1,14 +1,18 @@
-/* Writes the body's uses of the names that clauses list. */
+/* Writes the body's uses of the names that clauses list, and checks its subscripts. */
 #include "loop/generate.h"
 #include "loop/results.h"
 #include "loop/rules.h"
 
-/* Writes the subscript that opens at `open`, for the axis of the clause named at `name`. Returns the next token. */
+/* Writes the subscript that opens at `open`, for the axis of the clause named at `name`. Returns the next token.
+   A failed subscript becomes 0. After an empty axis all must fail, since only that one element is there. */
 static int write_subscript(translator *t, int name, int axis, int open, bool is_checked) {
     const int close = t->unit->tokens[open].match;
     text_add(t->out, is_checked ? "checked(own_fault, (i64)(" : "((i64)(");
     translate_range(t, open + 1, close);
-    text_print(t->out, is_checked ? "), extent%d_%d, %d)" : "))", t->unit->tokens[name].symbol, axis, open);
+    const int clause = t->unit->tokens[name].symbol;
+    text_add(t->out, is_checked ? "), " : "))");
+    for (int outer = 0; is_checked && outer < axis; outer++) text_print(t->out, "!extent%d_%d ? 0 : ", clause, outer);
+    if (is_checked) text_print(t->out, "extent%d_%d, %d)", clause, axis, open);
     return close + 1;
 }
 
@@ -97,6 +101,31 @@ static int write_emit(translator *t, const shoal_clause *list, int at) {
     translate_range(t, at + 2, name[2].match + 1);
     text_add(t->out, ") ");
     return name[-1].match;
+}
+
+static void write_size(translator *t, const token *name, int subscripts) {
+    text_add(t->out, "sizeof(");
+    translate_name(t->out, name);
+    while (subscripts--) text_add(t->out, "[0]");
+    text_add(t->out, ")");
+}
+
+int rewrite_declared_subscripts(translator *t, int at) {
+    const unit *unit = t->unit;
+    const token *name = &unit->tokens[at];
+    const int dimensions = unit->declarators[unit->symbols[name->symbol].declarator].dimensions,
+              given = unit_subscripts(unit, at) - unit_is_addressed(unit, at);
+    int open = at + 1;
+    for (int axis = 0; axis < dimensions && axis < given; axis++, open = unit->tokens[open].match + 1) {
+        text_add(t->out, "[checked(own_fault, (i64)(");
+        translate_range(t, open + 1, unit->tokens[open].match);
+        text_add(t->out, "), ");
+        write_size(t, name, axis);
+        text_add(t->out, " / ");
+        write_size(t, name, axis + 1);
+        text_print(t->out, ", %d)] ", open);
+    }
+    return open;
 }
 
 int rewrite_given(translator *t, int at) {
