@@ -33,7 +33,7 @@ test: test-builds $(PYTHON)
 
 test-builds:
 	@scripts/need-packages $(PACKAGES) $(VKFFT_PACKAGES) g++ libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd \
-		locales openmpi-bin libopenmpi-dev libopenblas-dev libfftw3-dev libclblast-dev \
+		gfortran locales openmpi-bin libopenmpi-dev libopenblas-dev libfftw3-dev libclblast-dev \
 		git pkgconf dpkg-dev file man-db
 	cmake -B build -DSHOAL_TESTS=ON $(CMAKE_OPTIONS)
 	cmake --build build -j $(JOBS)

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 
 import binding
 import machine
@@ -40,3 +41,22 @@ def large_memory(device, tmp_path_factory):
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
         binding.library.shoal_trim()
+
+
+@pytest.fixture
+def flat_on_cpu():
+    """For tests of shoal/flat.h: the device is cpu unless `device` then chooses another, and no handle is left over."""
+    binding.use("cpu")
+    yield
+    binding.library.shoal_flat_free_all()
+
+
+@pytest.fixture(scope="session")
+def german_locale(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locales")
+    if (
+        not shutil.which("localedef")
+        or machine.run("localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE").returncode
+    ):
+        pytest.skip("no locale with a decimal comma can be made: install locales")
+    return folder

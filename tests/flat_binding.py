@@ -1,9 +1,12 @@
 """shoal/flat.h through ctypes, with the prototypes read from the header as an import tool would read them."""
 
+import contextlib
 import ctypes as c
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 from binding import BUILD, ROOT
 
 HEADER = (ROOT / "include" / "shoal" / "flat.h").read_text()
@@ -27,6 +30,13 @@ class FlatError(Exception):
         self.code = status % 100
 
 
+@contextlib.contextmanager
+def refused(code, words):
+    with pytest.raises(FlatError, match=re.escape(words)) as caught:
+        yield
+    assert caught.value.code == code
+
+
 def status_of(name, *arguments):
     """Strings and NumPy's arrays go as pointers."""
     passed = [a.encode() if isinstance(a, str) else a.ctypes if isinstance(a, np.ndarray) else a for a in arguments]
@@ -46,6 +56,11 @@ def text(name, *arguments, size=2048):
 
 def message(status):
     return text("error", status)
+
+
+def on_new_thread(function, *arguments):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def integers(*values):

@@ -1,9 +1,6 @@
 """The library as a guest in a process: its threads, its locale, and being loaded and unloaded."""
 
-import shutil
-
-import pytest
-from machine import run, run_python
+from machine import run_python
 
 
 def test_the_thread_count_does_not_change_a_sum():
@@ -27,17 +24,6 @@ for _ in range(2):
 _ctypes.dlclose(library._handle)
 """
     assert run_python(code, SHOAL_DEVICE=device).stdout.split() == ["200", "200"]
-
-
-@pytest.fixture(scope="module")
-def german_locale(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("locales")
-    if (
-        not shutil.which("localedef")
-        or run("localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE").returncode
-    ):
-        pytest.skip("no locale with a decimal comma can be made: install locales")
-    return folder
 
 
 def test_a_decimal_comma_in_the_host_changes_nothing(device, german_locale):
