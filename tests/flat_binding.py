@@ -11,12 +11,18 @@ from binding import BUILD, ROOT
 
 HEADER = (ROOT / "include" / "shoal" / "flat.h").read_text()
 CODE = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.DOTALL)
-NUMBERS = {"int": c.c_int32, "long long": c.c_int64, "double": c.c_double}
+NUMBERS = {"int": c.c_int32, "shoal_int64": c.c_int64, "double": c.c_double}
 ARGUMENT, DEVICE, SYNTAX, TYPE, SHAPE, VALUE, LOOP, LIMIT, CHECK = 1, 2, 6, 7, 8, 9, 10, 11, 12
 
-# Each function's parameters, as (type, name).
+
+def read_parameter(declaration):
+    """Its type, such as "double", "double *" or "const double []", and its name."""
+    kind, name, brackets = re.fullmatch(r"\s*(.*?)\s*(\w+)(\[\])?", declaration).groups()
+    return f"{kind} []" if brackets else kind, name
+
+
 PROTOTYPES = {
-    name: [re.fullmatch(r"\s*(.*?)\s*(\w+)", each).groups() for each in parameters.split(",") if each != "void"]
+    name: [read_parameter(each) for each in parameters.split(",") if each != "void"]
     for name, parameters in re.findall(r"\bint shoal_flat_(\w+)\((.*?)\);", CODE, flags=re.DOTALL)
 }
 library = c.CDLL(str(BUILD / "lib" / "libshoal.so"))

@@ -14,14 +14,15 @@ pytestmark = pytest.mark.usefixtures("flat_on_cpu")
 
 
 def test_the_header_has_only_what_an_import_wizard_can_read():
-    guard = ["#ifndef SHOAL_FLAT_H", "#define SHOAL_FLAT_H", *["#ifdef __cplusplus", "#endif"] * 2, "#endif"]
-    assert re.findall(r"^#.*", flat.CODE, flags=re.MULTILINE) == guard
-    rest = re.sub(r"^#.*|\bint shoal_flat_\w+\([^()]*\);", "", flat.CODE, flags=re.MULTILINE)
-    assert rest.split() == ["extern", '"C"', "{", "}"]
-    pointer = r"(const )?((un)?signed )?(char|short|int|long long|float|double) \*"
+    directives = {"#ifndef SHOAL_FLAT_H", "#define SHOAL_FLAT_H", "#ifdef __STDC__", "#ifdef __cplusplus"}
+    assert set(re.findall(r"^#.*", flat.CODE, flags=re.MULTILINE)) == directives | {"#else", "#endif"}
+    declarations = r"^#.*|^typedef [\w ]+ shoal_u?int64;|\bint shoal_flat_\w+\([^()]*\);"
+    assert re.sub(declarations, "", flat.CODE, flags=re.MULTILINE).split() == ["extern", '"C"', "{", "}"]
+    array = r"(const )?((un)?signed )?(char|short|int|shoal_u?int64|float|double) \[\]"
+    others = "shoal_int64", "shoal_int64 *", "double", "char *", "const char *"
     for name, parameters in flat.PROTOTYPES.items():
         for kind, parameter in parameters:
-            assert kind in ("long long", "double") or re.fullmatch(pointer, kind) or parameter == "status", name
+            assert kind in others or re.fullmatch(array, kind) or parameter == "status", name
 
 
 def test_the_library_exports_the_header_and_no_other_flat_name():
@@ -33,14 +34,12 @@ def test_the_manual_gives_each_node_the_parameters_of_the_header():
     manual = (ROOT / "docs" / "labview.md").read_text()
     tables = re.findall(r"\*\*`shoal_flat_(\w+)`\*\*.*?\n\n(\|.*?)\n\n", manual, flags=re.DOTALL)
     assert len(tables) >= 8
-    elements = {"double": "DBL", "float": "SGL", "short": "I16", "int": "I32", "long long": "I64", "char": "String"}
+    words = {"double": "DBL", "short": "I16", "int": "I32", "shoal_int64": "I64", "*": "pointer", "[]": "array"}
     for name, table in tables:
         rows = [[cell.strip(" `") for cell in row.split("|")[1:3]] for row in table.splitlines()[2:]]
-        assert [row[0] for row in rows] == [parameter for _, parameter in flat.PROTOTYPES[name]]
-        for (kind, _), (_, setting) in zip(flat.PROTOTYPES[name], rows, strict=True):
-            element = elements[kind.removeprefix("const ").rstrip(" *")]
-            assert setting.startswith(element)
-            assert (setting == element != "String") == ("*" not in kind)
+        for (kind, parameter), (listed, setting) in zip(flat.PROTOTYPES[name], rows, strict=True):
+            expected = "String" if "char" in kind else " ".join(map(words.get, kind.removeprefix("const ").split()))
+            assert (listed, setting.split(",")[0].replace("CDB", "DBL")) == (parameter, expected)
 
 
 def test_devices_are_listed_and_chosen():

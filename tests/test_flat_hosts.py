@@ -17,7 +17,15 @@ pytestmark = pytest.mark.usefixtures("flat_on_cpu")
 
 EXAMPLES = ROOT / "examples" / "flat"
 HANDLES = {"array", "a", "b", "c", "result"}
-VALID_TEXTS = {"formula": "x", "array_names": "x", "clauses": "range(i, 0, 1)", "device": "cpu", "transform": "fft"}
+VALID_TEXTS = {
+    "formula": "x",
+    "array_names": "x",
+    "clauses": "range(i, 0, 1)",
+    "device": "cpu",
+    "type": "int8",
+    "transform": "fft",
+}
+COUNTS = {"number_count": 0, "rank": 1, "name_size": 64}
 OPTIONS = {"gemm": "NN", "symm": "LU", "hemm": "LU", "trmm": "LUNN", "trsm": "LUNN"}
 
 
@@ -27,9 +35,9 @@ def plausible_arguments(name, handle):
     def argument(kind, parameter):
         if kind == "const char *":
             return OPTIONS.get(name, "UN") if parameter == "options" else VALID_TEXTS.get(parameter, "")
-        if "*" in kind:
+        if kind not in flat.NUMBERS:
             return np.full(8, handle if parameter == "arrays" else 0, np.int64)
-        return handle if parameter in HANDLES else int(parameter in ("array_count", "result_count"))
+        return handle if parameter in HANDLES else COUNTS.get(parameter, int(parameter.endswith(("count", "size"))))
 
     return [argument(*parameter) for parameter in flat.PROTOTYPES[name]]
 
@@ -46,7 +54,7 @@ def test_every_call_refuses_a_handle_that_is_stale_forged_or_something_else():
         name
         for name, parameters in flat.PROTOTYPES.items()
         if any(
-            parameter == "arrays" or (kind == "long long" and parameter in HANDLES) for kind, parameter in parameters
+            parameter == "arrays" or (kind == "shoal_int64" and parameter in HANDLES) for kind, parameter in parameters
         )
     ]
     assert len(takers) == 43
@@ -64,13 +72,12 @@ def test_no_null_pointer_is_followed():
     live = create("float64", 1, 1)
     for name, parameters in flat.PROTOTYPES.items():
         for place, (kind, parameter) in enumerate(parameters):
-            if "*" not in kind or parameter in ("shared", "number_names"):
+            if kind in flat.NUMBERS or parameter in ("shared", "number_names", "numbers"):
                 continue
             arguments = plausible_arguments(name, live)
-            sized = [1 if each.endswith(("count", "size", "rank")) and "*" not in k else None for k, each in parameters]
-            arguments = [size or argument for size, argument in zip(sized, arguments, strict=True)]
             arguments[place] = None
-            assert status_of(name, *arguments), (name, parameter)
+            said = flat.message(status_of(name, *arguments))
+            assert "NULL" in said or "array_names lists 0" in said, (name, parameter, said)
 
 
 def test_each_failure_keeps_its_own_message_for_any_thread():
@@ -197,6 +204,9 @@ def test_an_exported_array_keeps_its_memory_and_only_cuda_wraps():
     call("export", array, pointer, integers(0), integers(0))
     flat.evaluate_into(array, "a + a", {"a": array})
     assert list((c.c_double * 3).from_address(int(pointer[0]))) == [0, 2, 4]
+    context, queue = integers(1), integers(1)
+    call("queue", context, queue)
+    assert (context[0], queue[0]) == (0, 0)
     with refused(flat.ARGUMENT, "cannot leave cpu"):
         call("move", array, "serial")
     with refused(flat.DEVICE, "only memory on cuda"):
