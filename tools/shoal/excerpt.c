@@ -1,12 +1,15 @@
 /* An array is a series of tables over its last two axes, as when all of it is printed. Rank 1 is one column. */
 #include "excerpt.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "layout.h"
 #include "print.h"
 #include "report.h"
 
 enum { MOST_VALUES_IN_FULL = 200, END_ROWS = 5, END_ROWS_OF_STACK = 3, END_COLUMNS = 3, END_TABLES = 1 };
+enum { ROUNDED_DIGITS = 6 };
 
 /* The items of an axis that are shown: all, or some at each end with a gap between. */
 typedef struct selection {
@@ -29,10 +32,24 @@ typedef struct table {
     int widths[2 * END_COLUMNS + 1];
 } table;
 
+/* With all their digits, a row of floats would not fit a line. */
+static bool is_rounded(const shoal_array *array) {
+    return shoal_rank(array) > 1 && strchr("fc", type_letter(shoal_type_of(array)));
+}
+
+static double round_digits(double number) {
+    value_text text;
+    snprintf(text.string, sizeof text.string, "%.*g", ROUNDED_DIGITS, number);
+    return strtod(text.string, NULL);
+}
+
 static int read_cell(const shoal_array *array, int64_t position, value_text *cell) {
-    double room[2];
-    if (shoal_read_as(array, position, shoal_type_of(array), room, 1)) return fail_library();
-    *cell = print_value(shoal_type_of(array), room);
+    shoal_type type = shoal_type_of(array);
+    if (is_rounded(array)) type = type_letter(type) == 'c' ? SHOAL_COMPLEX128 : SHOAL_FLOAT64;
+    double element[2] = {0}; /* room for any type */
+    if (shoal_read_as(array, position, type, element, 1)) return fail_library();
+    for (int k = 0; k < 2 && is_rounded(array); k++) element[k] = round_digits(element[k]);
+    *cell = print_value(type, element);
     return 0;
 }
 
@@ -93,8 +110,13 @@ bool excerpt_is_better(const shoal_array *array) {
 }
 
 int excerpt_print(FILE *to, const shoal_array *array) {
-    if (shoal_count(array)) TRY(print_tables(to, array));
-    fprintf(to, "%s (%s)\n", describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array)).string,
-            shoal_count(array) ? "abbreviated: for every value, use a pipe or -o FILE" : "no elements");
+    const description what = describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array));
+    if (!shoal_count(array)) {
+        fprintf(to, "%s (no elements)\n", what.string);
+        return 0;
+    }
+    TRY(print_tables(to, array));
+    fprintf(to, "%s (abbreviated%s: for every value, use a pipe or -o FILE)\n", what.string,
+            is_rounded(array) ? " and rounded" : "");
     return 0;
 }

@@ -1,5 +1,8 @@
 #include "help.h"
 
+#include <stdbool.h>
+#include <string.h>
+
 #include "format.h"
 
 void help_show(void) {
@@ -33,8 +36,17 @@ void help_show(void) {
           stdout);
 }
 
+/* The library calls serial usable without a C compiler, for the sake of loops. Formulas need the compiler that cpu,
+   which is listed before it, needs. */
 void help_show_devices(void) {
+    char cpu_problem[1024] = "";
     const char *name, *description;
-    for (int k = 0, usable; (name = shoal_list_device(k, &usable, &description)); k++)
+    for (int k = 0, usable; (name = shoal_list_device(k, &usable, &description)); k++) {
+        if (!usable && strcmp(name, "cpu") == 0) snprintf(cpu_problem, sizeof cpu_problem, "%s", description);
+        if (*cpu_problem && strcmp(name, "serial") == 0) {
+            usable = false;
+            description = cpu_problem;
+        }
         printf("%-9s %s%s\n", name, usable ? "" : "unusable: ", description);
+    }
 }

@@ -1,12 +1,11 @@
 #include "output.h"
 
-#include <unistd.h>
-
 #include "excerpt.h"
 #include "format.h"
 #include "print.h"
 #include "replace.h"
 #include "report.h"
+#include "system.h"
 
 #define STANDARD_OUTPUT "standard output"
 
@@ -14,7 +13,7 @@ int output_flush(void) { return fflush(stdout) || ferror(stdout) ? fail_file("wr
 
 int output_print(shoal_array *const *results, int count) {
     const open_file to = {stdout, STANDARD_OUTPUT};
-    const bool is_terminal = isatty(fileno(stdout));
+    const bool is_terminal = system_is_terminal(stdout);
     for (int k = 0; k < count; k++) {
         const double start = report_clock();
         if (k && (shoal_rank(results[k - 1]) || shoal_rank(results[k]))) TRY(write_bytes(to, "\n", 1));

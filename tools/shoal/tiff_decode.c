@@ -65,11 +65,17 @@ static int read_block(const decoder *decoder, uint32_t row, uint32_t column, uin
     tiff_file *file = decoder->file;
     TIFF *tiff = file->tiff;
     const tmsize_t bytes = (tmsize_t)(rows * tiff_page_block_row_bytes(decoder->page));
+    const bool is_tiled = TIFFIsTiled(tiff);
+    const uint32_t block = is_tiled ? TIFFComputeTile(tiff, column, row, 0, plane) : TIFFComputeStrip(tiff, row, plane);
+
+    /* libtiff would take whatever lies there for the pixels that an uncompressed block lacks. */
+    const uint64_t least = decoder->page->compression == COMPRESSION_NONE ? (uint64_t)bytes : 1;
+    if (!TIFFGetStrileOffset(tiff, block) || TIFFGetStrileByteCount(tiff, block) < least)
+        return fail("%s is damaged or sparse: a part of page %lld is missing: " IMAGE_CURE, file->file.path,
+                    (long long)decoder->page->number);
+
     *file->message = 0;
-    const tmsize_t found =
-        TIFFIsTiled(tiff)
-            ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, column, row, 0, plane), decoder->block, bytes)
-            : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, row, plane), decoder->block, bytes);
+    const tmsize_t found = (is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, block, decoder->block, bytes);
     return found == bytes && !*file->message ? 0 : tiff_fail_read(file, decoder->page->number);
 }
 

@@ -9,14 +9,22 @@
 static void keep_error(thandle_t handle, const char *module, const char *format, va_list arguments) {
     (void)module;
     tiff_file *file = handle;
-    if (file && !*file->message) vsnprintf(file->message, sizeof file->message, format, arguments);
+    if (!file || *file->message) return;
+    vsnprintf(file->message, sizeof file->message, format, arguments);
+    file->message[strcspn(file->message, "\r\n")] = 0;
 }
 
-/* Most warnings are about private tags. But these decoders only warn of bad data, and then make up pixels. */
+static bool starts_with(const char *text, const char *start) {
+    return text && strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Most warnings are about private tags. But some decoders only warn of bad data, and then make up pixels. */
 static void keep_warning(thandle_t handle, const char *module, const char *format, va_list arguments) {
-    static const char *const lenient[] = {"JPEGLib", "Fax3Decode", "Fax4Decode", "PackBitsDecode"};
-    for (size_t k = 0; module && k < sizeof lenient / sizeof *lenient; k++)
-        if (strncmp(module, lenient[k], strlen(lenient[k])) == 0) keep_error(handle, module, format, arguments);
+    static const char *const signs[] = {"JPEGLib",    "LibJpeg",    "Improper JPEG strip",
+                                        "Fax3Decode", "Fax4Decode", "PackBitsDecode"};
+    for (size_t k = 0; k < sizeof signs / sizeof *signs; k++)
+        if (starts_with(module, signs[k]) || starts_with(format, signs[k]))
+            keep_error(handle, module, format, arguments);
 }
 
 static tmsize_t note_transfer(tiff_file *file, size_t done) {

@@ -94,16 +94,6 @@ static int check_size(const tiff_file *file, const tiff_page *page) {
     return 0;
 }
 
-/* libtiff would take the file's own header for the pixels of an uncompressed block that is missing. */
-static int check_blocks(const tiff_file *file, const tiff_page *page) {
-    const uint32_t count = TIFFIsTiled(file->tiff) ? TIFFNumberOfTiles(file->tiff) : TIFFNumberOfStrips(file->tiff);
-    for (uint32_t k = 0; k < count; k++)
-        if (!TIFFGetStrileOffset(file->tiff, k) || !TIFFGetStrileByteCount(file->tiff, k))
-            return fail("%s is damaged or sparse: a part of page %lld is missing: " IMAGE_CURE, file->file.path,
-                        (long long)page->number);
-    return 0;
-}
-
 /* A palette of 16-bit colours in which each index is its own grey changes nothing. */
 static bool indices_differ_from_colours(TIFF *tiff, int bits) {
     const uint16_t *red, *green, *blue;
@@ -130,8 +120,7 @@ int tiff_page_describe(tiff_file *file, int64_t number, tiff_page *page) {
         .block_columns = long_field(tiff, is_tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH),
     };
     TRY(check_kind(file, page));
-    TRY(check_size(file, page));
-    return check_blocks(file, page);
+    return check_size(file, page);
 }
 
 int64_t tiff_page_block_row_bytes(const tiff_page *page) {
