@@ -14,16 +14,14 @@ static void keep_error(thandle_t handle, const char *module, const char *format,
     file->message[strcspn(file->message, "\r\n")] = 0;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return text && strncmp(text, start, strlen(start)) == 0;
-}
+static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 
 /* Most warnings are about private tags. But some decoders only warn of bad data, and then make up pixels. */
 static void keep_warning(thandle_t handle, const char *module, const char *format, va_list arguments) {
     static const char *const signs[] = {"JPEGLib",    "LibJpeg",    "Improper JPEG strip",
                                         "Fax3Decode", "Fax4Decode", "PackBitsDecode"};
     for (size_t k = 0; k < sizeof signs / sizeof *signs; k++)
-        if (starts_with(module, signs[k]) || starts_with(format, signs[k]))
+        if ((module && starts_with(module, signs[k])) || starts_with(format, signs[k]))
             keep_error(handle, module, format, arguments);
 }
 
