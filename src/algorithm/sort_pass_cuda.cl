@@ -2,25 +2,26 @@
 
    A tile leaves a mark for each digit: first its own count, then the place at which its keys of that digit end. The
    two top bits tell which. They go up by two in each pass, so the last pass's marks read as not yet made. */
-#define MARK_SHIFT (COUNT_BITS - 2)
+typedef JOIN(u, MARK_BITS) mark_word;
+#define MARK_SHIFT (MARK_BITS - 2)
 enum { MARK_STALE, MARK_COUNT, MARK_END };
 
-INLINE place mark_of(int state, route way, place number) {
-    return ((place)(state + 2 * way.passes_before) << MARK_SHIFT) + number;
+INLINE mark_word mark_of(int state, route way, place number) {
+    return ((mark_word)(state + 2 * way.passes_before) << MARK_SHIFT) + number;
 }
 
 /* The place at which the earlier tiles' keys of a digit end. Reading several marks at once is slower: the L2 cache is
    what limits a pass. */
-INLINE place look_back(const volatile place *mark, route way) {
-    const place stale = mark_of(MARK_STALE, way, 0);
-    place sum = 0, seen;
+INLINE place look_back(const volatile mark_word *mark, route way) {
+    const mark_word stale = mark_of(MARK_STALE, way, 0);
+    mark_word sum = 0, seen;
     do {
         mark -= RADIX;
         do seen = *mark ^ stale;
         while (seen >> MARK_SHIFT == MARK_STALE);
         sum += seen;
     } while (seen >> MARK_SHIFT != MARK_END);
-    return sum << 2 >> 2;
+    return (place)(sum << 2 >> 2);
 }
 
 /* The tile's keys of one digit: their first slot, their count, and their place in the row. */
@@ -86,7 +87,7 @@ RESIDENT_KERNEL(RESIDENT) {
     const i64 tile = ticket, row = divide_i64(tile, plan.parts), start = (tile - row * plan.parts.value) * TILE;
     const int count = (int)smaller(TILE, plan.length - start);
     const row_ends ends = ends_of(row, way PARAMETERS(PASS));
-    volatile place *mark = counts_of(ledger) + plan.marks_at + tile * RADIX + thread_index();
+    volatile mark_word *mark = (mark_word *)(counts_of(ledger) + plan.marks_at) + tile * RADIX + thread_index();
 
     value keys[PIECES];
     load_keys(ends.keys_from + start, count, keys);

@@ -14,13 +14,15 @@ EMBEDDED(sort_move_gpu);
 EMBEDDED(sort_pass_cuda);
 EMBEDDED(sort_pass_opencl);
 
-/* A mark keeps two bits for its state, and counts the padding of a row's last tile too. */
-static const int64_t LONGEST_NARROW_ROW = (1 << 30) - (1 << 16);
+/* The bytes for a place in a row, with some bits to spare. Places count the padding of a row's last tile too. */
+static int size_of_places(const sort_job *job, int spare_bits) {
+    return job->length <= (INT64_C(1) << (32 - spare_bits)) - (1 << 16) ? 4 : 8;
+}
 
 typedef struct radix_sort {
     const sort_job *job;
     bool looks_back;
-    int digits, count_size;
+    int digits, count_size, mark_size;
     variant counting, moving;
     radix_plan count_plan, move_plan;
     buffer *ledger, *keys[2], *carried[2]; /* the last pass writes the first of each pair */
@@ -61,6 +63,7 @@ static void choose_moving(radix_sort *sort) {
     made->pieces = pieces_for(sort, (int)larger(larger(sort->digits, types[made->result].size), 4));
     made->batch = RUN_BATCH;
     add_define(made, "COUNT_BITS", 8 * sort->count_size);
+    add_define(made, "MARK_BITS", 8 * sort->mark_size);
     add_define(made, "RESIDENT", job->carried ? RESIDENT_CARRYING : RESIDENT);
     add_define(made, "LONGEST_RUN", made->pieces >= 32 && sort->digits == 4 ? LONGEST_RUN : 0);
 }
@@ -83,8 +86,9 @@ static int64_t make_plans(radix_sort *sort) {
     sort->count_plan = plan;
     if (sort->looks_back) cut_rows(&plan, tile);
     sort->move_plan = plan;
-    const int64_t counts = (sort->looks_back ? plan.marks_at : 0) + job->rows * plan.parts.value * RADIX;
-    return (int64_t)sizeof(ledger_head) + counts * sort->count_size;
+    const int64_t of_parts = job->rows * plan.parts.value * RADIX, head = sizeof(ledger_head);
+    if (!sort->looks_back) return head + of_parts * sort->count_size;
+    return head + plan.marks_at * sort->count_size + of_parts * sort->mark_size;
 }
 
 static int clear(buffer *memory, int64_t bytes) {
@@ -154,7 +158,8 @@ int sort_by_digits(const sort_job *job) {
     radix_sort sort = {.job = job,
                        .looks_back = job->keys->device->dialect == DIALECT_CUDA,
                        .digits = types[source_type(job->keys)].size,
-                       .count_size = job->length <= LONGEST_NARROW_ROW ? 4 : 8,
+                       .count_size = size_of_places(job, 0),
+                       .mark_size = size_of_places(job, 2),
                        .keys = {job->sorted ? job->sorted->memory : NULL},
                        .carried = {job->carried ? job->carried->memory : NULL}};
     const int status = run_passes(&sort);
