@@ -7,12 +7,15 @@
 #include "base/system.h"
 
 static atomic_int state, source_state;
+static _Thread_local bool has_paused;
 
 void shoal_log(int on) { state = on ? 1 : -1; }
 
 void shoal_log_source(int on) { source_state = on ? 1 : -1; }
 
-bool log_is_on(void) { return system_switch("SHOAL_LOG", &state); }
+void log_pause(bool is_paused) { has_paused = is_paused; }
+
+bool log_is_on(void) { return system_switch("SHOAL_LOG", &state) && !has_paused; }
 
 void log_line(const char *format, ...) {
     if (!log_is_on()) return;

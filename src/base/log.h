@@ -8,6 +8,9 @@
 
 bool log_is_on(void);
 
+/* While it is paused, the log is off for the calling thread. */
+void log_pause(bool is_paused);
+
 /* Prints one line on standard error, if the log is on. */
 void log_line(const char *format, ...) PRINTF_LIKE(1);
 

@@ -1,15 +1,16 @@
-/* Whether a formula over host memory should move to a GPU. Its cost is known from its graph, without a trial. */
+#include "formula/estimate.h"
+
 #include "base/log.h"
 #include "base/workers.h"
 #include "device/cost.h"
 #include "formula/interpret.h"
 
-static bool gpu_pays(const graph *graph) {
+bool estimate_gpu_pays(const graph *graph) {
     double core_seconds = graph->algorithm_seconds, bytes = 0, threads = 1;
     for (const node *own = graph->nodes; own < graph->nodes + graph->count; own++) {
         const node *first = own->arguments[0] == NO_NODE ? own : &graph->nodes[own->arguments[0]];
         const double count = (double)shape_count(&(own->operation == OP_REDUCE ? first : own)->shape);
-        if (own->array) bytes += (double)array_bytes(own->array);
+        if (own->array || own->outside) bytes += count * types[own->type].size;
         if (first != own && own->operation != OP_VIEW)
             core_seconds += count * operation_seconds(own->operation, first->type);
         if (count > threads) threads = count;
@@ -32,7 +33,7 @@ int shoal_gpu_pays(const char *formula, int binding_count, const shoal_binding *
     graph graph;
     graph_start(&graph);
     graph.is_dry = true;
-    const bool pays = !interpret_formula(&graph, formula, binding_count, bindings) && gpu_pays(&graph);
+    const bool pays = !interpret_formula(&graph, formula, binding_count, bindings) && estimate_gpu_pays(&graph);
     graph_finish(&graph);
     error_restore(&before);
     return pays;

@@ -38,7 +38,9 @@ typedef struct node {
     bool is_weak;
     shoal_value value; /* for a weak node, and for OP_NUMBER */
 
-    const shoal_array *array; /* the caller's */
+    const shoal_array *array;      /* the caller's */
+    const struct outside *outside; /* for an OP_ARRAY that is a stream's input */
+    struct total *total;           /* for an OP_REDUCE that a stream gathers piece by piece */
     reduction reduction;
     unsigned axes;
     view view;
@@ -66,6 +68,12 @@ typedef struct graph {
     /* A dry graph only finds types and shapes, and computes nothing. Sizes that depend on the data are guesses. */
     bool is_dry;
     double algorithm_seconds; /* a core's, for the arrays of graph_add_result */
+
+    /* In a stream's graph the first bindings are inputs, whose nodes these are. Before nodes run, `fetch` makes sure
+       that they need no input that is still outside. */
+    const int *inputs;
+    int input_count;
+    int (*fetch)(struct graph *, const int *nodes, int count);
 
     uint64_t random[2]; /* the state of the formula's own generator, at first 0 */
     int lowerings;

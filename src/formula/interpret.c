@@ -58,7 +58,11 @@ static int load_name(interpreter *own, const instruction *step, term *found) {
     const shoal_binding *bound = known || step->is_called ? NULL : find_binding(own, &step->word);
     if (!known && !bound) return look_up("", step, found);
     *found = known ? known->term : term_of_node(0);
-    return known ? 0 : graph_add_value(own->graph, bound->name, bound->value, &found->node);
+    if (known) return 0;
+    if (bound - own->bindings >= own->graph->input_count)
+        return graph_add_value(own->graph, bound->name, bound->value, &found->node);
+    found->node = own->graph->inputs[bound - own->bindings];
+    return 0;
 }
 
 static int assign(interpreter *own, const word *name) {

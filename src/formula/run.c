@@ -65,9 +65,14 @@ static int store(graph *graph, const goal *goal, int index) {
     return 0;
 }
 
+static int make_ready(graph *graph, const int *nodes, int count) {
+    TRY(graph_open(graph));
+    return graph->fetch ? graph->fetch(graph, nodes, count) : 0;
+}
+
 /* Reductions come first, so that no kernel repeats one of them along its rows. */
 static int store_all(graph *graph, const goal *goal) {
-    TRY(graph_open(graph));
+    TRY(make_ready(graph, goal->nodes, goal->count));
     device_note_job(graph->device);
     for (int round = 0; round < 2; round++)
         for (int k = 0; k < goal->count; k++) {
@@ -103,7 +108,7 @@ int run_value(graph *graph, int of, shoal_value *value) {
 }
 
 int run_source_of_many(graph *graph, const int *nodes, int count, source *source, int *steps) {
-    TRY(graph_open(graph));
+    TRY(make_ready(graph, nodes, count));
     int status, missing;
     while ((status = lower_nodes(graph, &(order){nodes, count, false}, source, steps, &missing)) == LOWER_LATER)
         TRY(store(graph, &(goal){nodes, count, false}, missing));
