@@ -8,6 +8,8 @@ find_path(CSV_INCLUDE_DIR csv.h)
 find_library(CSV_LIBRARY csv)
 if(CSV_INCLUDE_DIR AND CSV_LIBRARY)
   set(CSV_FOUND TRUE)
+  file(GLOB table_sources CONFIGURE_DEPENDS table/*.c)
+  list(APPEND sources ${table_sources})
   add_library(CSV::CSV UNKNOWN IMPORTED)
   set_target_properties(CSV::CSV PROPERTIES IMPORTED_LOCATION ${CSV_LIBRARY}
                                             INTERFACE_INCLUDE_DIRECTORIES ${CSV_INCLUDE_DIR})

@@ -1,6 +1,5 @@
 #include "format.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,25 +20,37 @@ static const format formats[] = {
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
+static const char *const table_extensions[] = {".csv", ".tsv", ".txt", ".lvm"};
+enum { TABLE_COUNT = sizeof table_extensions / sizeof *table_extensions };
+
+bool has_extension(const char *path, const char *extension) {
+    const char *last = strrchr(path, '.');
+    return last && strcasecmp(last, extension) == 0;
+}
+
+bool is_table_name(const char *path) {
+    for (int k = 0; k < TABLE_COUNT; k++)
+        if (has_extension(path, table_extensions[k])) return true;
+    return false;
+}
+
 static bool serves(const format *format, direction direction) {
     return direction == READING ? format->read != NULL : format->write || format->draw;
 }
 
 const format *format_find(const char *path, direction direction) {
-    const char *extension = strrchr(path, '.');
-    for (int k = 0; k < FORMAT_COUNT && extension; k++)
-        if (serves(&formats[k], direction) && strcasecmp(extension, formats[k].extension) == 0) return &formats[k];
+    for (int k = 0; k < FORMAT_COUNT; k++)
+        if (serves(&formats[k], direction) && has_extension(path, formats[k].extension)) return &formats[k];
     return NULL;
 }
 
 const char *format_list(direction direction) {
-    static char list[16 * FORMAT_COUNT];
-    size_t length = 0;
+    static char list[16 * (FORMAT_COUNT + TABLE_COUNT)];
+    char *end = list;
     for (int k = 0; k < FORMAT_COUNT; k++)
-        if (serves(&formats[k], direction))
-            length +=
-                (size_t)snprintf(list + length, sizeof list - length, "%s%s", length ? ", " : "", formats[k].extension);
-    return list;
+        if (serves(&formats[k], direction)) end += sprintf(end, ", %s", formats[k].extension);
+    for (int k = 0; k < TABLE_COUNT && direction == READING; k++) end += sprintf(end, ", %s", table_extensions[k]);
+    return list + strlen(", ");
 }
 
 int write_bytes(open_file to, const void *bytes, size_t count) {

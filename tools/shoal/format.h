@@ -3,6 +3,7 @@
 #define COMMAND_FORMAT_H
 
 #include <shoal.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct open_file {
@@ -28,6 +29,12 @@ typedef struct format {
 } format;
 
 typedef enum direction { READING, WRITING } direction;
+
+/* In either case. */
+bool has_extension(const char *path, const char *extension);
+
+/* Tables have options, so table_read reads them, and no format does. */
+bool is_table_name(const char *path);
 
 /* The format that can read or write a file of this name, or NULL. */
 const format *format_find(const char *path, direction direction);

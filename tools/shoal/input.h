@@ -1,23 +1,31 @@
-/* The arguments that bind a name: NAME=NUMBER, NAME=FILE and NAME=FILE:TYPE:SHAPE. */
+/* The arguments that bind a name: NAME=NUMBER, NAME=FILE, NAME=FILE:COLUMNS and NAME=FILE:TYPE:SHAPE. */
 #ifndef COMMAND_INPUT_H
 #define COMMAND_INPUT_H
 
 #include "format.h"
 #include "layout.h"
+#include "table_options.h"
 
+/* A file is raw if `layout` has a type; else it has a `format`, or is a table. */
 typedef struct input {
     shoal_binding binding;
-    const char *path;     /* NULL for a number */
-    const format *format; /* NULL for a raw file, which has `layout` */
+    const char *path; /* NULL for a number */
+    bool is_standard_input;
+    bool needs_recognising; /* its name does not tell its format, so input_open finds that */
+    const format *format;
     layout layout;
+    table_options table;
     shoal_array *array; /* the input's owner frees it */
 } input;
 
 /* Whether an argument starts with a name and a single `=`. */
 bool input_is_named(const char *argument);
 
-/* Understands such an argument, and touches no file. It cuts the argument into strings that the input points to. */
+/* Understands such an argument, and opens no file. It cuts the argument into strings that the input points to. */
 int input_parse(char *argument, input *input);
+
+/* Opens an input's file at its first byte, and settles its format. After a success the caller closes the stream. */
+int input_open(input *input, open_file *from);
 
 /* Completes the binding, by reading the file, if there is one, onto the current device. */
 int input_load(input *input);

@@ -3,8 +3,15 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 char type_letter(shoal_type type) { return shoal_type_name(type)[0]; }
+
+shoal_type type_named(const char *name) {
+    for (shoal_type type = SHOAL_BOOL; shoal_type_name(type); type++)
+        if (strcmp(name, shoal_type_name(type)) == 0) return type;
+    return SHOAL_NO_TYPE;
+}
 
 const char *layout_add_extent(layout *layout, const char **text) {
     if (!isdigit((unsigned char)**text)) return "an extent is not a whole number of 0 or more";

@@ -18,6 +18,9 @@ typedef struct layout {
 /* NumPy's letter for a type's kind: b, i, u, f or c. */
 char type_letter(shoal_type type);
 
+/* Or SHOAL_NO_TYPE. */
+shoal_type type_named(const char *name);
+
 /* Appends the extent whose digits start at `*text`, and steps past them. Returns NULL, or what is wrong. */
 const char *layout_add_extent(layout *layout, const char **text);
 

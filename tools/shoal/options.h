@@ -6,6 +6,12 @@
 
 typedef enum action { EVALUATE, SHOW_DEVICES, SHOW_HELP, SHOW_VERSION } action;
 
+/* Such as --decimal comma, or --decimal a=comma for one input. */
+typedef struct table_setting {
+    const table_option *option;
+    const char *value;
+} table_setting;
+
 typedef struct options {
     action action;
     const char *device; /* NULL leaves the choice to SHOAL_DEVICE */
@@ -13,6 +19,8 @@ typedef struct options {
     const char *formula;
     input *inputs;
     int input_count;
+    table_setting *settings;
+    int setting_count;
     const char *outputs[SHOAL_MAX_RESULTS];
     int output_count;
 } options;

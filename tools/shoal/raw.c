@@ -7,10 +7,13 @@
 
 bool raw_is_named(const char *text) { return strchr(text, ':') != strrchr(text, ':'); }
 
-static shoal_type find_type(const char *name) {
-    for (shoal_type type = SHOAL_BOOL; shoal_type_name(type); type++)
-        if (strcmp(name, shoal_type_name(type)) == 0) return type;
-    return SHOAL_NO_TYPE;
+bool raw_has_type(const char *text) {
+    if (!raw_is_named(text)) return false;
+    const char *end = strrchr(text, ':'), *start = end;
+    while (start[-1] != ':') start--;
+    char name[16] = "";
+    if ((size_t)(end - start) < sizeof name) memcpy(name, start, (size_t)(end - start));
+    return type_named(name) != SHOAL_NO_TYPE;
 }
 
 /* Returns NULL, or what is wrong. */
@@ -31,7 +34,7 @@ static const char *cut_field(char *text) {
 
 int raw_parse(char *text, layout *layout) {
     const char *shape = cut_field(text), *type = cut_field(text);
-    *layout = (struct layout){.type = find_type(type), .is_swapped = HOST_IS_BIG_ENDIAN};
+    *layout = (struct layout){.type = type_named(type), .is_swapped = HOST_IS_BIG_ENDIAN};
     if (!layout->type)
         return fail_usage("%s: '%s' is not a type: write FILE:TYPE:SHAPE with bool, int8 to int64, uint8 to uint64, "
                           "float32, float64, complex64 or complex128",

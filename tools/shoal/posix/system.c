@@ -1,5 +1,6 @@
 #include "../system.h"
 
+#include <iconv.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,15 @@ double system_clock(void) {
 }
 
 bool system_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
+
+size_t system_decode_utf16(char *from, size_t length, char *to, size_t room) {
+    iconv_t converter = iconv_open("UTF-8", *from == '\xFE' ? "UTF-16BE" : "UTF-16LE");
+    if (converter == (iconv_t)-1) return 0;
+    size_t left = room;
+    iconv(converter, &from, &length, &to, &left);
+    iconv_close(converter);
+    return length ? 0 : room - left;
+}
 
 const char *system_map(FILE *stream, size_t bytes) {
     const char *mapped = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fileno(stream), 0);

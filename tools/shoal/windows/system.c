@@ -53,6 +53,12 @@ bool system_is_terminal(FILE *stream) {
     return GetConsoleMode(handle_of(stream), &mode);
 }
 
+size_t system_decode_utf16(char *from, size_t length, char *to, size_t room) {
+    if (length % 2 || room > INT_MAX) return 0;
+    if (*from == '\xFE') _swab(from, from, (int)length);
+    return (size_t)WideCharToMultiByte(CP_UTF8, 0, (wchar_t *)from, (int)(length / 2), to, (int)room, NULL, NULL);
+}
+
 const char *system_map(FILE *stream, size_t bytes) {
     HANDLE mapping = CreateFileMappingA(handle_of(stream), NULL, PAGE_READONLY, 0, 0, NULL);
     const char *mapped = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, bytes) : NULL;
