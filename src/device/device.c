@@ -132,12 +132,14 @@ static int open_gpu(device **found) {
                 shoal_error());
 }
 
-/* The first usable family from `first` on. Only the lack of memory stops serial from opening. */
+/* The first usable family from `first` on. Only the lack of memory stops serial from opening. Without a C
+   compiler serial has no kernels, so a CPU's OpenCL driver then comes before it. */
 static int open_best(int first, device **found) {
     for (int k = first; k < SERIAL; k++) {
         if (!open_preferred(&families[k], k < CPU, found)) return 0;
         log_line("auto passes over %s: %s", families[k].name, shoal_error());
     }
+    if (first <= OPENCL && !open_preferred(&families[OPENCL], false, found)) return 0;
     return open_preferred(&families[SERIAL], false, found);
 }
 
@@ -239,9 +241,12 @@ const device *device_found_by_auto(void) {
 
 device *device_after(const device *failed) {
     device *found = NULL;
+    saved_error before;
+    error_save(&before);
     mutex_lock(&registry_lock);
     open_best(failed->dialect == DIALECT_CUDA ? OPENCL : failed->dialect == DIALECT_OPENCL ? CPU : SERIAL, &found);
     mutex_unlock(&registry_lock);
+    if (found) error_restore(&before);
     return found;
 }
 

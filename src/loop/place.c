@@ -41,6 +41,13 @@ static int run_on(const placement *placement, body *body, job *job, double patie
     return course_show_progress(course, job);
 }
 
+/* A loop from text has no serial copy, so on a host with no C compiler nothing comes after the last GPU. */
+static bool is_last_resort(const placement *placement) {
+    if (placement->has_serial_copy || device_of_host(false)) return false;
+    const device *next = device_after(placement->device);
+    return !next || next->is_serial;
+}
+
 /* Tries each device in turn, down to serial's copy. `cause` gets the first one's reason for passing the loop on. Only
    a kernel can check subscripts, so for that serial tries one first. */
 static int run_anywhere(placement *placement, body *body, job *job, double patience, saved_error *cause) {
@@ -57,7 +64,7 @@ static int run_anywhere(placement *placement, body *body, job *job, double patie
                          (*device)->name);
                 continue;
             }
-            if (!status || course.has_begun || (is_last && !has_copy) ||
+            if (!status || course.has_begun || (is_last && !has_copy) || is_last_resort(placement) ||
                 (!is_last && status != SHOAL_ERROR_COMPILE && status != SHOAL_ERROR_MEMORY))
                 return status;
             if (status != SHOAL_ERROR_MEMORY) body->refused |= dialect;
