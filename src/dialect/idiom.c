@@ -5,6 +5,10 @@
 
 #include "base/text.h"
 
+#define BY_TYPE(for_double)                                                                                          \
+    "__builtin_choose_expr ( __builtin_types_compatible_p ( __typeof__ ( $0 ) , double ) , " for_double " ( $1 ) , " \
+                                                                                                        "$2 )"
+
 /* Spaces separate tokens. `$n` stands for those up to the pattern's next token, and takes in whole brackets. */
 static const struct {
     const char *pattern, *plain;
@@ -22,6 +26,12 @@ static const struct {
      ")",
      "toupper ( $0 )"},
     {"__printf_chk ( $0 , $1 )", "printf ( $1 )"},
+    /* MinGW-w64 */
+    {"_assert ( $0 )", "__assert_fail ( $0 )"},
+    {"_wassert ( $0 )", "__assert_fail ( $0 )"},
+    {BY_TYPE("__isnan"), "isnan ( $0 )"},
+    {BY_TYPE("__signbit"), "signbit ( $0 )"},
+    {BY_TYPE("__fpclassify"), "fpclassify ( $0 )"},
     /* The compilers */
     {"__builtin_offsetof ( $0 , $1 )", "__offset_of ( ( ( $0 * ) 0 ) -> $1 )"},
     {"offsetof ( $0 , $1 )", "__offset_of ( ( ( $0 * ) 0 ) -> $1 )"},

@@ -96,12 +96,15 @@ INLINE i32 c_signbit(widest_real x) { return MATH2(copysign, (widest_real)1, x) 
 
 /* idiom.c hands over a member of a struct at address 0. */
 #ifdef CUDA
-#define c___offset_of(member) ((u64)__INTADDR__(&member))
+#define c___offset_of(member) ((c_size)__INTADDR__(&member))
 #else
-#define c___offset_of(member) ((u64)((char *)&member - (char *)0))
+#define c___offset_of(member) ((c_size)((char *)&member - (char *)0))
 #endif
 
-#ifdef CPU
+#if defined(CPU) && defined(__MINGW32__)
+int __mingw_printf(const char *, ...); /* Microsoft's lacks some of C99's conversions */
+#define PRINT __mingw_printf
+#elif defined(CPU)
 #define PRINT __builtin_printf
 #else
 #define PRINT printf

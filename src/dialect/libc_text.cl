@@ -35,8 +35,8 @@ INLINE c_pointer c_memchr(const void *bytes, i32 wanted, u64 count) {
 }
 
 typedef c_char *string_pointer;
-INLINE u64 c_strlen(const c_char *string) {
-    u64 length = 0;
+INLINE c_size c_strlen(const c_char *string) {
+    c_size length = 0;
     while (string[length]) length++;
     return length;
 }

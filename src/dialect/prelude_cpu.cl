@@ -9,6 +9,17 @@ typedef unsigned long long u64;
 #define UNROLL
 #define ROLLED
 
+/* On 64-bit Windows gcc aligns the stack to 16 bytes, and yet keeps wider vectors there with instructions that fault
+   unless they are aligned. The assembler is told to use the unaligned ones, which are as fast. */
+#if defined(_WIN64) && !defined(__clang__)
+#define RESPELL(aligned, unaligned) __asm__(".macro " #aligned " all:vararg\n" #unaligned " \\all\n.endm");
+RESPELL(vmovaps, vmovups)
+RESPELL(vmovapd, vmovupd)
+RESPELL(vmovdqa, vmovdqu)
+RESPELL(vmovdqa32, vmovdqu32)
+RESPELL(vmovdqa64, vmovdqu64)
+#endif
+
 #define UNPACK(type, name) type name = *(type *)*++arguments;
 #define KERNEL                                                                 \
     static void run_group(i64 first_group, i64 own_group PARAMETERS(DECLARE)); \

@@ -31,6 +31,7 @@ void translate_library(translator *t) {
                "c_unsigned_long;\n%s",
                t->unit->is_cplusplus, (char)-1 < 0, sizeof(long) == 8 ? "i64" : "i32",
                sizeof(long) == 8 ? "u64" : "u32", plain_c_code);
+    text_print(t->out, "typedef u%d c_size;\n", 8 * (int)sizeof(size_t));
     bool is_needed[PARTS + 1] = {[PART_CORE] = true};
     for (const token *own = t->unit->tokens; own->kind != TOKEN_END; own++) {
         if (!library_is_called(own)) continue;

@@ -42,7 +42,8 @@ static void take_argument(printing *p, const char *cast) {
 
 static void write_integer(printing *p, const char *length, char conversion) {
     const bool is_long = strcmp(length, "l") == 0, is_signed = conversion == 'd' || conversion == 'i';
-    if (!*length || (is_long && sizeof(long) == 4)) {
+    const bool is_size = *length == 'z' || *length == 't';
+    if (!*length || (is_long && sizeof(long) == 4) || (is_size && sizeof(size_t) == 4)) {
         take_argument(p, is_signed ? "(i32)" : "(u32)");
     } else if (*length == 'h') {
         take_argument(p, length[1] ? (is_signed ? "(i32)(i8)" : "(u32)(u8)") : is_signed ? "(i32)(i16)" : "(u32)(u16)");

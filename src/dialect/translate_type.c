@@ -154,6 +154,7 @@ int translate_keyword(translator *t, int at) {
     if (token_is(own, "_Static_assert") && own[1].match > at)
         return own[1].match + 1 + token_is(&t->unit->tokens[own[1].match + 1], ";");
     if (own->kind == TOKEN_STORAGE || token_is(own, "restrict")) return at + 1;
+    if (own->kind == TOKEN_SIZEOF && sizeof(size_t) == 4) text_add(t->out, "(c_size)"); /* a card's may be wider */
     if (own->kind == TOKEN_TYPEOF)
         text_add(t->out, own[1].declarator == NONE ? "TYPE_OF" : "SAME_TYPE");
     else
