@@ -25,6 +25,12 @@
    last when `done` equals `total`. Returning non-zero stops the loop with SHOAL_ERROR_STOPPED. */
 typedef int shoal_progress_function(int64_t done, int64_t total, void *context);
 
+/* The serial copy must round as the devices do, and the x87 keeps more bits. */
+#if defined(__i386__) && !defined(__SSE2_MATH__)
+#undef shoal_for
+#define shoal_for(...) SHOAL_ASSERT(0, "on 32-bit x86, compile shoal_for with -msse2 -mfpmath=sse")
+#endif
+
 /* The rest of this file is what those macros expand to. It is binary interface, and not for direct use. */
 
 #define SHOAL_LOOP_VERSION 1

@@ -120,19 +120,24 @@ template <class T> struct shoal_traits<std::complex<T>, false> {
 };
 template <class T> shoal_value shoal_value_of(T x) { return shoal_traits<T>::value(x); }
 }
-#define SHOAL_TYPE_OF(x) (shoal_traits<std::remove_cv_t<__typeof__(x)>>::type)
+#define SHOAL_TYPE_OF(x) (shoal_traits<std::remove_cv_t<std::remove_reference_t<decltype(x)>>>::type)
 #define SHOAL_VALUE(x) shoal_value_of(x)
 #else
+#ifdef _MSC_VER /* Visual C has no complex types */
+#define SHOAL_COMPLEX_CASES_(if_float, if_double)
+#else
+#define SHOAL_COMPLEX_CASES_(if_float, if_double) float _Complex: (if_float), double _Complex: (if_double),
 static inline shoal_value shoal_value_of_complex(double _Complex number) {
     union { double _Complex whole; double parts[2]; } both = {number};
     return shoal_value_complex(both.parts[0], both.parts[1]);
 }
+#endif
 #define SHOAL_TYPE_CASE_(T, code, kind) T: (code),
 #define SHOAL_VALUE_CASE_(T, code, kind) T: shoal_value_##kind,
-#define SHOAL_TYPE_OF(x) _Generic((x), SHOAL_C_TYPES(SHOAL_TYPE_CASE_) _Bool: SHOAL_BOOL, \
-    float _Complex: SHOAL_COMPLEX64, double _Complex: SHOAL_COMPLEX128)
+#define SHOAL_TYPE_OF(x) _Generic((x), SHOAL_C_TYPES(SHOAL_TYPE_CASE_) \
+    SHOAL_COMPLEX_CASES_(SHOAL_COMPLEX64, SHOAL_COMPLEX128) _Bool: SHOAL_BOOL)
 #define SHOAL_VALUE(x) _Generic((x), SHOAL_C_TYPES(SHOAL_VALUE_CASE_) _Bool: shoal_value_bool, \
-    float _Complex: shoal_value_of_complex, double _Complex: shoal_value_of_complex, \
+    SHOAL_COMPLEX_CASES_(shoal_value_of_complex, shoal_value_of_complex) \
     shoal_array *: shoal_value_array, const shoal_array *: shoal_value_array)(x)
 #endif
 /* clang-format on */
