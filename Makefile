@@ -4,9 +4,11 @@ CMAKE_OPTIONS ?=
 PYTHON := build/venv/bin/python
 PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev
 VKFFT_PACKAGES := libvkfft-dev opencl-c-headers ocl-icd-opencl-dev
+WINDOWS := build/windows
+WINDOWS_FORMATS := build/windows-formats
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run install deb test lint bench clean test-builds
+.PHONY: all run install deb test lint bench clean test-builds windows windows-packages test-windows
 
 all:
 	@scripts/need-packages $(PACKAGES)
@@ -28,6 +30,29 @@ deb:
 	@cmake --build build/deb -j $(JOBS)
 	@cpack --config build/deb/CPackConfig.cmake -B build
 
+# Cross-compiles into $(WINDOWS)/64 and $(WINDOWS)/32. With WINDOWS_FORMATS empty, shoal.exe lacks CSV, PNG and TIFF.
+windows: windows-packages $(WINDOWS_FORMATS:%=%/licences/zlib.txt)
+	cmake -B $(WINDOWS)/work64 --toolchain cmake/mingw64.cmake -DCMAKE_FIND_ROOT_PATH="$(abspath $(WINDOWS_FORMATS))" \
+		$(CMAKE_OPTIONS) --log-level=WARNING
+	cmake -B $(WINDOWS)/work32 --toolchain cmake/mingw32.cmake -DSHOAL_COMMAND=OFF $(CMAKE_OPTIONS) --log-level=WARNING
+	for bits in 64 32; do cmake --build $(WINDOWS)/work$$bits -j $(JOBS) && \
+		cmake --install $(WINDOWS)/work$$bits --prefix $(WINDOWS)/$$bits --strip >/dev/null || exit 1; done
+	$(if $(WINDOWS_FORMATS),cp -r $(WINDOWS_FORMATS)/licences $(WINDOWS)/64/share/doc/shoal)
+
+windows-packages:
+	@scripts/need-packages cmake gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 libvkfft-dev opencl-c-headers \
+		libz-mingw-w64-dev dpkg-dev
+
+%/licences/zlib.txt: scripts/windows-formats | windows-packages
+	scripts/windows-formats $*
+
+# To be quick, this build is not optimised, and has the file formats' libraries only if `make windows` has built them.
+test-windows: $(PYTHON)
+	@scripts/need-packages wine wine64 ocl-icd-libopencl1 pocl-opencl-icd clang lld
+	$(MAKE) windows WINDOWS=build/windows-test WINDOWS_FORMATS=$(wildcard $(WINDOWS_FORMATS)) \
+		CMAKE_OPTIONS="$(CMAKE_OPTIONS) -DCMAKE_BUILD_TYPE=None"
+	$(PYTHON) -m pytest -n $(JOBS) --confcutdir=tests/windows tests/windows $(TESTS)
+
 test: test-builds $(PYTHON)
 	$(PYTHON) -m pytest -n $(JOBS) $(TESTS)
 
@@ -41,7 +66,7 @@ test-builds:
 	cmake --build build/sanitize -j $(JOBS)
 
 lint: test-builds $(PYTHON)
-	@scripts/need-packages git clang clang-format clang-tidy
+	@scripts/need-packages git clang clang-format clang-tidy gcc-mingw-w64-x86-64-win32
 	scripts/lint
 
 # The peers are whichever your own Python has. Without NumPy there, the tests' Python serves.

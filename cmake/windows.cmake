@@ -8,8 +8,9 @@ enable_language(RC)
 # Windows 7's interface, C99's printf and strtod, and 64-bit positions in files.
 add_compile_definitions(_WIN32_WINNT=0x0601 __USE_MINGW_ANSI_STDIO=1 _FILE_OFFSET_BITS=64)
 
-# shoal.dll, with no prefix, needs no DLL of the compiler's.
+# shoal.dll, with no prefix and with its module beside it, needs no DLL of the compiler's.
 set(CMAKE_SHARED_MODULE_PREFIX "")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set_target_properties(shoal PROPERTIES PREFIX "")
 add_link_options(-static)
 target_link_options(shoal PRIVATE -static)
@@ -20,6 +21,7 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4)
     target_compile_options(shoal PUBLIC "$<$<COMPILE_LANG_AND_ID:${language},GNU,Clang>:-msse2;-mfpmath=sse>")
   endforeach()
   target_compile_options(shoal PRIVATE -mstackrealign)
+  add_compile_options(-msse2 -mfpmath=sse)
 endif()
 
 # Visual C++ makes its import library from shoal.def.
