@@ -89,7 +89,8 @@ static int64_t choose_columns(const source *source, int width, int total_size, r
                   batches = divide_up(size, plan->down * plan->pitch * variant->batch);
     const int64_t wanted = smaller((int64_t)device->processors * (is_small ? 1 : TILE_WAVES), DEVICE_COUNTERS);
     const int64_t most = divide_up(batches, 2);
-    const int64_t parts = clamp(smaller(wanted / meetings, TILE_TOTALS / plan->columns), 1, most);
+    const int64_t totals = clamp(plan->slabs * size / ELEMENTS_A_TOTAL, FEWEST_TILE_TOTALS, MOST_TILE_TOTALS);
+    const int64_t parts = clamp(smaller(wanted / meetings, totals / plan->columns), 1, most);
     plan->parts = divisor_of(divide_up(batches, divide_up(batches, parts)));
     plan->size = size;
     plan->stride = plan->down * plan->pitch;

@@ -38,13 +38,16 @@ enum {
     TALL_GROUP = 512,
     TALL_VECTORS = 32768,
 
-    /* The threads across a tile, and the groups a multiprocessor that tiles are split into. Columns of 2080895x129:
-       367; with 16 groups, 382. */
+    /* The threads across a tile, and the groups a multiprocessor that tiles are split into. Twelve come out even
+       whether two, three or four fit at once. Columns of 2080895x129: 382; with 8 groups, 393. */
     TILE_ACROSS = 32,
-    TILE_WAVES = 8,
+    TILE_WAVES = 12,
 
-    /* The most totals that the group that finishes a tile may have to read. */
-    TILE_TOTALS = 16384,
+    /* The group that finishes a tile may have to read one total for this many elements, within these bounds. Columns of
+       8134407x33: 369; with the lower bound alone, which leaves too few groups, 400. */
+    ELEMENTS_A_TOTAL = 4096,
+    FEWEST_TILE_TOTALS = 16384,
+    MOST_TILE_TOTALS = 65536,
 
     /* The side of the square of pairs that a group reduces. Distances of 4096x64: 394; with 32, 614. Its threads repeat
        the source's steps for each pair, so there must be few. */
