@@ -237,6 +237,13 @@ static int opencl_load(device *device, const char *binary, size_t length, void *
     return status ? status : judge(device, result, "load a kernel");
 }
 
+/* A CPU's driver compiles kernels as they start, on a thread of its own, and PoCL crashes if the process exits
+   meanwhile. Its work would only compete with the caller's for the cores, so it is waited for. */
+static cl_int submit(const device *device) {
+    const card *card = device->state;
+    return device->is_gpu ? api.clFlush(card->queue) : api.clFinish(card->queue);
+}
+
 static int opencl_launch(device *device, void *function, const launch *launch) {
     card *card = device->state;
     const size_t group = (size_t)launch->group_size, threads = (size_t)launch->groups * group;
@@ -246,14 +253,13 @@ static int opencl_launch(device *device, void *function, const launch *launch) {
         result = api.clSetKernelArg(function, (cl_uint)k, launch->sizes[k], launch->values[k]);
     if (!result) result = api.clEnqueueNDRangeKernel(card->queue, function, 1, NULL, &threads, &group, 0, NULL, NULL);
     mutex_unlock(&card->launching);
-    if (!result) result = api.clFlush(card->queue);
-    return judge(device, result, "launch a kernel");
+    return judge(device, result ? result : submit(device), "launch a kernel");
 }
 
 static int opencl_lend(device *device, native_work *work, void *context) {
     const card *card = device->state;
     const int status = work(&(native){card->handle, card->context, card->queue}, context);
-    TRY(judge(device, status ? api.clFinish(card->queue) : api.clFlush(card->queue), "run a library's kernel"));
+    TRY(judge(device, status ? api.clFinish(card->queue) : submit(device), "run a library's kernel"));
     return status;
 }
 
