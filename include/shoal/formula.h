@@ -37,6 +37,11 @@ SHOAL_API int shoal_eval_read_bound(shoal_type type, void *to, int64_t count, co
 SHOAL_API int shoal_eval_many(shoal_array **results, int capacity, int *count, const char *formula, int binding_count,
                               const shoal_binding *bindings);
 
+/* The same on a device, named as for shoal_use, which decides where a formula with no arrays runs. Any that it has must
+   be there. With NULL it is shoal_eval_many. */
+SHOAL_API int shoal_eval_on(const char *device, shoal_array **results, int capacity, int *count, const char *formula,
+                            int binding_count, const shoal_binding *bindings);
+
 /* For arrays that are on the cpu device and will be used once: whether moving them to a GPU, evaluating there and
    reading the results back should take less time than evaluating where they are. It starts no GPU. It gives 1 or 0,
    and 0 for a formula that is wrong. */

@@ -12,17 +12,24 @@ static int interpret_at_most(graph *graph, int capacity, const char *formula, in
                 graph->result_count, capacity);
 }
 
-int shoal_eval_many(shoal_array **results, int capacity, int *count, const char *formula, int binding_count,
-                    const shoal_binding *bindings) {
+int shoal_eval_on(const char *device, shoal_array **results, int capacity, int *count, const char *formula,
+                  int binding_count, const shoal_binding *bindings) {
     if (count) *count = 0;
     if (!results || !count) return fail(SHOAL_ERROR_ARGUMENT, "the place for a formula's results is NULL");
     graph graph;
     graph_start(&graph);
-    int status = interpret_at_most(&graph, capacity, formula, binding_count, bindings);
+    graph.device_giver = "the formula";
+    int status = device ? device_open(device, &graph.device, NULL) : 0;
+    if (!status) status = interpret_at_most(&graph, capacity, formula, binding_count, bindings);
     if (!status) status = run_graph(&graph, results);
     if (!status) *count = graph.result_count;
     graph_finish(&graph);
     return status;
+}
+
+int shoal_eval_many(shoal_array **results, int capacity, int *count, const char *formula, int binding_count,
+                    const shoal_binding *bindings) {
+    return shoal_eval_on(NULL, results, capacity, count, formula, binding_count, bindings);
 }
 
 shoal_array *shoal_eval_bound(const char *formula, int binding_count, const shoal_binding *bindings) {
@@ -63,6 +70,7 @@ int shoal_eval_into_bound(shoal_array *array, const char *formula, int binding_c
     if (!array) return error_for_null_array();
     graph graph;
     graph_start(&graph);
+    graph.likely_device = array_device(array); /* for the parts that run before the target joins the graph */
     shoal_array *result = NULL;
     int status = interpret_at_most(&graph, 1, formula, binding_count, bindings);
     if (!status) status = fit_result(&graph, array);
