@@ -2,6 +2,7 @@
 
    Faults come from the environment, which is read at each call:
      MOCK_CUDA_CARDS=n     how many cards there are (1)
+     MOCK_CUDA_DRIVER=n    the driver's version (13000)
      MOCK_CUDA_TOTAL=bytes the card's memory
      MOCK_CUDA_FREE=bytes  allocations fail beyond this total, as if other processes held the rest
      MOCK_CUDA_NO_PINNING  host memory cannot be pinned
@@ -60,7 +61,7 @@ CUresult cuGetExportTable(const void **table, const void *identifier) {
 }
 
 CUresult cuDriverGetVersion(int *version) {
-    *version = 13000;
+    *version = (int)setting("MOCK_CUDA_DRIVER", 13000);
     return 0;
 }
 

@@ -47,6 +47,10 @@ SHOAL_API int shoal_error_code(void);
    "opencl[:N]", "cpu" or "serial". It overrides SHOAL_DEVICE. On failure the earlier choice stands. */
 SHOAL_API int shoal_use(const char *device);
 
+/* Adds a folder in which to look for NVRTC, cuBLAS and cuFFT, for a program that brings its own. Folders are searched
+   in the order added, after the loader's path and before the CUDA toolkit. Call it before the first use of a device. */
+SHOAL_API int shoal_add_cuda_folder(const char *folder);
+
 /* Waits until every device has finished its queue, and reports a fault that queued work met. */
 SHOAL_API int shoal_sync(void);
 

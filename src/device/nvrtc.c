@@ -1,6 +1,7 @@
 #include "device/nvrtc.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "device/backend.h"
@@ -17,6 +18,34 @@ static int option_count(void) { return COUNT_OF(OPTIONS) - (major < 13 ? 2 : 0);
 /* The file of that name in NVRTC's own folder, once that is loaded. */
 static void *open_beside(const char *name) {
     return api.nvrtcVersion ? library_open_beside(&api.nvrtcVersion, name) : NULL;
+}
+
+/* Folders are never removed, so the list is read without a lock. */
+typedef struct added_folder {
+    struct added_folder *_Atomic next;
+    char path[];
+} added_folder;
+
+static added_folder *_Atomic added_folders;
+
+int shoal_add_cuda_folder(const char *folder) {
+    if (!folder || !*folder) return fail(SHOAL_ERROR_ARGUMENT, "the folder of CUDA's libraries is NULL or empty");
+    added_folder *added = calloc(1, sizeof *added + strlen(folder) + 1), *met = NULL;
+    if (!added) return fail_host_memory();
+    memcpy(added->path, folder, strlen(folder) + 1);
+    for (added_folder *_Atomic *link = &added_folders; !atomic_compare_exchange_strong(link, &met, added); met = NULL)
+        link = &met->next;
+    return 0;
+}
+
+static void *open_in_added(const char *name) {
+    void *library = NULL;
+    for (const added_folder *folder = added_folders; folder && !library; folder = folder->next) {
+        char path[4096];
+        snprintf(path, sizeof path, "%s/%s", folder->path, name);
+        library = library_open(path);
+    }
+    return library;
 }
 
 static void *open_in_toolkit(const char *name) {
@@ -39,6 +68,7 @@ void *toolkit_open(const char *const names[TOOLKIT_RELEASES]) {
         if (drivers[k] > driver_version) continue;
         library = library_open(names[k]);
         if (!library) library = open_beside(names[k]);
+        if (!library) library = open_in_added(names[k]);
         if (!library) library = open_in_toolkit(names[k]);
     }
     return library;
@@ -50,10 +80,12 @@ static int load(int driver) {
     driver_version = driver;
     void *library = chosen ? library_open(chosen) : toolkit_open(names);
     if (!library)
-        return fail(SHOAL_ERROR_DEVICE,
-                    "cuda needs NVRTC, NVIDIA's run-time compiler, which the driver lacks (%s): install "
-                    "the CUDA toolkit %d or set SHOAL_NVRTC to libnvrtc's path; opencl needs neither",
-                    library_error(), driver / 1000);
+        return fail(
+            SHOAL_ERROR_DEVICE,
+            "cuda needs NVRTC, NVIDIA's run-time compiler, which the driver lacks (%s): install "
+            "the CUDA toolkit %d (for Python, pip install nvidia-cuda-nvrtc%s) or set SHOAL_NVRTC to libnvrtc's "
+            "path; opencl needs neither",
+            library_error(), driver / 1000, driver < 13000 ? "-cu12" : "");
     const char *missing = NULL;
     NVRTC_FUNCTIONS(VENDOR_LOAD)
     if (missing)
