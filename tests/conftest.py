@@ -9,6 +9,8 @@ import machine
 import pytest
 
 os.environ.setdefault("SHOAL_CACHE", str(binding.BUILD / "test-cache"))
+# The Python package is imported from the source tree.
+os.environ["SHOAL_LIBRARY"] = str(binding.BUILD / "lib" / "libshoal.so")
 # Optimising takes PoCL twice as long as all the rest of a formula's test; and OpenBLAS's idle threads would spin.
 os.environ.setdefault("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
