@@ -100,6 +100,12 @@ def test_a_formula_over_host_memory_is_one_call(chosen):
     assert means.tolist() == [*(frame.reshape(4, 3) - dark).mean(0) * 1.5, 0]
 
 
+def test_one_call_gives_one_real_result():
+    for formula, code, words in ("a, a", flat.ARGUMENT, "has 2 results"), ("a * 1j", flat.TYPE, "is complex"):
+        with refused(code, words):
+            call("eval_float32", formula, np.float32([1]), 1, 0, None, 0, 0, "", None, 0, np.zeros(2), 2, integers(0))
+
+
 def test_arrays_of_every_type_start_as_zeros_and_keep_their_bits(device):
     for dtype in TYPES:
         size = np.dtype(dtype).itemsize

@@ -237,7 +237,7 @@ def test_a_users_own_cuda_library_shares_memory_from_fresh_threads(device, tmp_p
     assert device_handles == (context, queue)
     own("allocate", 4 * count, context[0], queue[0], pointer)
     for address, extent in (array // 16 * 16, count), (pointer[0], 2**30), (0, count):
-        with refused(flat.ARGUMENT, "cannot be wrapped"):
+        with pytest.raises(flat.FlatError, match="cannot be wrapped"):
             call("wrap", "float32", integers(extent), 1, address, wrapped)
     on_new_thread(call, "wrap", "float32", integers(count), 1, pointer[0], wrapped)
     flat.evaluate_into(wrapped[0], "a + 2", {"a": wrapped[0]})

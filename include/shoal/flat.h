@@ -119,7 +119,7 @@ int shoal_flat_add_float32(const float a[], shoal_int64 a_count, const float b[]
 int shoal_flat_add_float64(const double a[], shoal_int64 a_count, const double b[], shoal_int64 b_count, double sum[],
                            shoal_int64 sum_count);
 
-/* Evaluates a formula of `a`, `b` and numbers. Each is a matrix with that many columns or, with 0 columns, a vector.
+/* Evaluates a formula with one real result. `a` and `b` are matrices with that many columns or, with 0, vectors.
    One that is not needed has the count 0. `result_count` gets the result's count even if it is more than
    `result_size`, which is an error. */
 int shoal_flat_eval_float32(const char *formula, const float a[], shoal_int64 a_count, shoal_int64 a_columns,

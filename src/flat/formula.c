@@ -32,7 +32,7 @@ static int evaluate(void *request) {
     shoal_array *results[SHOAL_MAX_RESULTS];
     int count;
     const int status =
-        shoal_eval_many(results, COUNT_OF(results), &count, own->formula, names_bind(&names, bindings), bindings);
+        shoal_eval_many(results, SHOAL_MAX_RESULTS, &count, own->formula, names_bind(&names, bindings), bindings);
     claim_finish(&claim);
     TRY(status);
     if (count == own->result_count) return handles_make(results, count, own->results);

@@ -48,6 +48,10 @@ static int choose_device(const host_evaluation *own, names *names, const shape *
 }
 
 static int give_result(const host_evaluation *own, const shoal_array *result) {
+    if (types[result->type].kind == KIND_COMPLEX)
+        return fail(
+            SHOAL_ERROR_TYPE,
+            "the result is complex, and this call gives real numbers: take abs() or real(), or use shoal_flat_eval");
     const long long count = *own->result_count = shoal_count(result);
     if (count <= own->result_size) return shoal_read_as(result, SHOAL_WHOLE, own->type, own->result, count);
     return fail(SHOAL_ERROR_SHAPE,
@@ -65,9 +69,15 @@ static int send_and_evaluate(const host_evaluation *own, names *names, const sha
         TRY(buffer_upload((*array)->memory, 0, own->operands[k].data, array_bytes(*array)));
     }
     shoal_binding bindings[OPERANDS + MOST_NAMES];
-    shoal_array *result = shoal_eval_bound(own->formula, names_bind(names, bindings), bindings);
-    const int status = result ? give_result(own, result) : shoal_error_code();
-    shoal_free(result);
+    shoal_array *results[SHOAL_MAX_RESULTS];
+    int count;
+    TRY(shoal_eval_on(device->name, results, SHOAL_MAX_RESULTS, &count, own->formula, names_bind(names, bindings),
+                      bindings));
+    const int status = count == 1
+                           ? give_result(own, results[0])
+                           : fail(SHOAL_ERROR_ARGUMENT,
+                                  "the formula has %d results, and this call takes one: use shoal_flat_eval", count);
+    for (int k = 0; k < count; k++) shoal_free(results[k]);
     return status;
 }
 

@@ -20,14 +20,14 @@ typedef struct looping {
 
 /* An array that the clauses need in host memory, such as a histogram's bins, is copied there for the loop. The caller
    frees the copy. */
-static int offer_array(const char *clauses, const use *own, shoal_argument *argument) {
+static int offer_array(const char *clauses, const use *own, void **copy, shoal_argument *argument) {
     if (!role_in_clauses(clauses, own->name).needs_host) {
         *argument = (shoal_argument){.name = own->name, .array = own->array};
         return 0;
     }
-    void *copy = malloc(array_bytes(own->array) + 1);
-    *argument = (shoal_argument){own->name, own->array->type, copy, shoal_count(own->array), NULL};
-    return copy ? shoal_read_as(own->array, SHOAL_WHOLE, argument->type, copy, argument->count) : fail_host_memory();
+    *copy = malloc(array_bytes(own->array) + 1);
+    *argument = (shoal_argument){own->name, own->array->type, *copy, shoal_count(own->array), NULL};
+    return *copy ? shoal_read_as(own->array, SHOAL_WHOLE, argument->type, *copy, argument->count) : fail_host_memory();
 }
 
 static int store_number(const named_number *number, double *to) {
@@ -42,11 +42,11 @@ static int store_number(const named_number *number, double *to) {
     return 0;
 }
 
-/* `arguments` starts empty, and the arrays come first in it. */
-static int run_claimed(const looping *own, names *names, shoal_argument *arguments) {
+static int run_claimed(const looping *own, names *names, void **copies) {
+    shoal_argument arguments[2 * MOST_NAMES + HOST_OPERANDS];
     int count = 0;
     for (; count < names->array_count; count++)
-        TRY(offer_array(own->clauses, &names->arrays[count], &arguments[count]));
+        TRY(offer_array(own->clauses, &names->arrays[count], &copies[count], &arguments[count]));
     for (const named_number *number = names->numbers; number < names->numbers + names->number_count; number++)
         arguments[count++] = (shoal_argument){number->name, number->type, &number->value, 1, NULL};
     for (int k = 0; k < own->host_count; k++) arguments[count++] = own->host[k];
@@ -55,7 +55,7 @@ static int run_claimed(const looping *own, names *names, shoal_argument *argumen
                        own->unchecked ? 0 : SHOAL_CHECK_SUBSCRIPTS));
 
     for (int k = 0; k < names->array_count; k++)
-        if (arguments[k].data && names->arrays[k].writes)
+        if (copies[k] && names->arrays[k].writes)
             TRY(shoal_write_as(names->arrays[k].array, SHOAL_WHOLE, arguments[k].type, arguments[k].data,
                                arguments[k].count));
     for (int k = 0; k < names->number_count; k++)
@@ -87,10 +87,10 @@ static int run(void *request) {
         array->writes = role_in_clauses(own->clauses, array->name).is_written;
     claim claim;
     TRY(claim_start(&claim, names.arrays, names.array_count));
-    shoal_argument arguments[2 * MOST_NAMES + HOST_OPERANDS] = {{0}};
-    const int status = run_claimed(own, &names, arguments);
+    void *copies[MOST_NAMES] = {0};
+    const int status = run_claimed(own, &names, copies);
     claim_finish(&claim);
-    for (int k = 0; k < names.array_count; k++) free((void *)arguments[k].data);
+    for (int k = 0; k < names.array_count; k++) free(copies[k]);
     return status;
 }
 
