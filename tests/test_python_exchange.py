@@ -92,6 +92,7 @@ def test_any_device_gives_the_cpu_a_copy_on_request(device):
     ours = shoal.asarray([1, 2, 3])
     np.from_dlpack(ours, device="cpu", copy=True)[0] = 9
     assert np.from_dlpack(ours, device="cpu").tolist() == [1, 2, 3]
+    assert hasattr(ours, "__cuda_array_interface__") == ours.device.startswith("cuda")
     if device not in ("cpu", "serial"):
         with pytest.raises(BufferError, match="without a copy"):
             np.from_dlpack(ours, device="cpu", copy=False)
@@ -148,6 +149,9 @@ class Torch:
     def upload(self, array):
         return self.module.from_numpy(array).cuda()
 
+    def adopt(self, array):
+        return self.module.as_tensor(array)
+
     def address(self, array):
         return array.data_ptr()
 
@@ -167,6 +171,8 @@ class CuPy:
 
     def upload(self, array):
         return self.module.asarray(array)
+
+    adopt = upload
 
     def address(self, array):
         return array.data.ptr
@@ -205,7 +211,7 @@ def test_a_card_shares_memory_both_ways(peer):
         theirs = peer.upload(values)
         for ours in (shoal.from_dlpack(theirs, copy=False), shoal.from_dlpack(Legacy(theirs)), shoal.asarray(theirs)):
             np.testing.assert_array_equal(ours, values, strict=True)
-            for back in (peer.module.from_dlpack(ours), peer.module.from_dlpack(Legacy(ours))):
+            for back in (peer.module.from_dlpack(ours), peer.module.from_dlpack(Legacy(ours)), peer.adopt(ours)):
                 assert (peer.address(back), back.dtype, back.shape) == (peer.address(theirs), theirs.dtype, (2, 3))
     assert peer.module.from_dlpack(shoal.zeros((0, 2))).shape == (0, 2)
     assert peer.module.from_dlpack(shoal.eval("100 + 100")).item() == 200
@@ -225,6 +231,19 @@ def test_slices_on_a_card(peer):
     assert theirs.tolist() == values.tolist()
     with pytest.raises(shoal.DTypeError, match="float16"):
         shoal.eval("a", a=peer.upload(values.astype(np.float16)))
+
+
+@pytest.mark.parametrize("peer", [CuPy], indirect=True)
+def test_negative_strides_on_a_card(peer):
+    for name in ("int8", "int16", "float64", "complex128"):
+        values = np.arange(35).astype(name).reshape(5, 7)
+        assert shoal.from_dlpack(peer.upload(values)[::-1, ::-2]).tolist() == values[::-1, ::-2].tolist()
+
+
+@pytest.mark.parametrize("peer", [Torch], indirect=True)
+def test_a_sign_that_pytorch_keeps_apart_is_not_lost(peer):
+    with pytest.raises(BufferError, match="resolve_neg"):
+        shoal.eval("a", a=peer.upload(np.array([1 + 2j])).conj().imag)
 
 
 def test_an_exchange_orders_the_streams(peer):

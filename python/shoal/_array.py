@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _dlpack, _formula, _operands, _storage
+from ._devices import sync
 from ._storage import HOSTS, Storage
 
 _Operator = Callable[["Array", object], "Array"]
@@ -88,6 +89,14 @@ class Array:
         if copy is False:
             return np.asarray(_dlpack.view(self._storage), dtype, copy=False)
         return np.asarray(self.numpy(), dtype)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        """What cupy.asarray and torch.as_tensor look for. Some of its readers ignore streams, so this waits."""
+        if not self.device.startswith("cuda"):
+            raise AttributeError(f"an array on {self.device} has no __cuda_array_interface__")
+        sync()
+        return _dlpack.describe(self._storage) | {"strides": None, "stream": None}
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return _dlpack.identify(self._storage)

@@ -96,6 +96,11 @@ def _dtype_of(tensor: Tensor, name: str) -> np.dtype[Any]:
     return _DTYPES[spelling]
 
 
+def _strides_of(tensor: Tensor, size: int) -> list[int]:
+    """CuPy divides a negative stride by the element's size as if it were unsigned. Multiplying again wraps it back."""
+    return [c_int64(stride * size).value // size for stride in tensor.strides[: tensor.ndim]]
+
+
 def _gather(device: str, dtype: np.dtype[Any], address: int, axes: list[tuple[int, int]], capsule: object) -> Storage:
     """Copies, on the device, elements that cannot be wrapped where they lie. `axes` has their extents and strides."""
     reaches = [(extent - 1) * stride for extent, stride in axes]
@@ -113,6 +118,8 @@ def _gather(device: str, dtype: np.dtype[Any], address: int, axes: list[tuple[in
 
 def receive(producer: Any, device: str, name: str, may_copy: bool) -> Storage:
     """An array of the producer's memory, which is on `device`. It is a copy only if that memory cannot be wrapped."""
+    if hasattr(producer, "resolve_neg") and producer.is_neg():  # as for z.conj().imag, whose capsule loses the sign
+        raise BufferError(f"{name} is negated lazily, which DLPack cannot express: pass its resolve_neg()")
     stream = None if device in HOSTS else queue_of(device)
     try:
         capsule = producer.__dlpack__(stream=stream, max_version=VERSION)
@@ -122,7 +129,7 @@ def receive(producer: Any, device: str, name: str, may_copy: bool) -> Storage:
     dtype, shape = _dtype_of(tensor, name), tensor.shape[: tensor.ndim]
     address = (tensor.data or 0) + tensor.byte_offset
     dense = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-    axes = list(zip(shape, tensor.strides[: tensor.ndim] if tensor.strides else dense, strict=True))
+    axes = list(zip(shape, _strides_of(tensor, dtype.itemsize) if tensor.strides else dense, strict=True))
     is_dense = all(extent == 1 or stride == wanted for (extent, stride), wanted in zip(axes, dense, strict=True))
     if 0 in shape or (is_dense and (device in HOSTS or address % CUDA_ALIGNMENT == 0)):
         shared = wrap(device, dtype, shape, address, capsule)
@@ -139,13 +146,18 @@ def identify(storage: Storage) -> tuple[int, int]:
     return {"cuda": CUDA, "opencl": OPENCL}.get(family, CPU), int(ordinal or 0)
 
 
+def describe(storage: Storage) -> dict[str, Any]:
+    """The array's memory, as NumPy's array interface spells it."""
+    data = (storage.export(), storage.is_read_only)
+    return {"version": 3, "shape": storage.shape, "typestr": storage.dtype.str, "data": data}
+
+
 class _Exported:
     """What NumPy makes a view of. The view keeps this alive, and this the array."""
 
     def __init__(self, storage: Storage) -> None:
         self.storage = storage
-        data = (storage.export(), storage.is_read_only)
-        self.__array_interface__ = {"version": 3, "shape": storage.shape, "typestr": storage.dtype.str, "data": data}
+        self.__array_interface__ = describe(storage)
 
 
 def view(storage: Storage) -> NDArray[Any]:
