@@ -13,10 +13,10 @@ enum { PIECE_BYTES = 16 << 20 };
 
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
-/* Room for `*capacity` elements of the array. */
-static char *allocate_piece(const shoal_array *array, int64_t *capacity) {
-    const size_t size = shoal_type_size(shoal_type_of(array));
-    *capacity = smaller(shoal_count(array), PIECE_BYTES / (int64_t)size);
+/* Room for `*capacity` elements, of `count` in all. */
+static char *allocate_piece(shoal_type type, int64_t count, int64_t *capacity) {
+    const size_t size = shoal_type_size(type);
+    *capacity = smaller(count, PIECE_BYTES / (int64_t)size);
     return malloc((size_t)*capacity * size + 1);
 }
 
@@ -41,93 +41,103 @@ static void make_native(const layout *layout, char *piece, size_t bytes) {
     }
 }
 
-typedef struct reader {
-    open_file from;
-    const layout *layout;
-    const char *cure;
-    const char *mapped; /* the elements, if they are column-major */
-} reader;
-
-static int fail_size(const reader *reader, int64_t found) {
-    const layout *layout = reader->layout;
+static int fail_size(const elements *own, int64_t found) {
+    const layout *layout = &own->layout;
     const int64_t needed = layout_bytes(layout);
-    return fail("%s is %s: it has %lld bytes of data, and %s takes %lld: %s", reader->from.path,
+    return fail("%s is %s: it has %lld bytes of data, and %s takes %lld: %s", own->from.path,
                 found < needed ? "cut short" : "too long", (long long)found,
-                describe_array(layout->type, layout->rank, layout->shape).string, (long long)needed, reader->cure);
+                describe_array(layout->type, layout->rank, layout->shape).string, (long long)needed, own->cure);
 }
 
-static int read_piece(const reader *reader, shoal_array *array, char *piece, int64_t start, int64_t count) {
-    const layout *layout = reader->layout;
-    const size_t size = shoal_type_size(layout->type), bytes = (size_t)count * size;
-    if (reader->mapped) {
-        column_major_gather(layout, reader->mapped, start, count, piece);
-    } else {
-        const size_t found = fread(piece, 1, bytes, reader->from.stream);
-        if (ferror(reader->from.stream)) return fail_file("read", reader->from.path);
-        if (found < bytes) return fail_size(reader, (int64_t)((size_t)start * size + found));
-    }
-    make_native(layout, piece, bytes);
-    if (shoal_write_as(array, start, layout->type, piece, count))
-        return fail("%s: %s", reader->from.path, shoal_error());
+int elements_find(open_file from, const layout *layout, const char *cure, elements *found) {
+    *found = (elements){from, *layout, cure, IN_PIPE};
+    if (layout_bytes(layout) < 0)
+        return fail("%s: %s is too large for any file: %s", from.path,
+                    describe_array(layout->type, layout->rank, layout->shape).string, cure);
+
+    /* A pipe has no size, so it is checked as it is read. */
+    struct stat facts;
+    if (fstat(fileno(from.stream), &facts)) return fail_file("read", from.path);
+    if (!S_ISREG(facts.st_mode) && layout->is_column_major)
+        return fail("%s is in Fortran order, which cannot be read from a pipe: save it as a file", from.path);
+    if (!S_ISREG(facts.st_mode)) return 0;
+    found->offset = ftello(from.stream);
+    const int64_t size = facts.st_size - found->offset;
+    return size == layout_bytes(layout) ? 0 : fail_size(found, size);
+}
+
+/* Reads the elements that come next, which are those from `start`. */
+static int read_next(const elements *own, int64_t start, char *to, int64_t count) {
+    const size_t size = shoal_type_size(own->layout.type), bytes = (size_t)count * size;
+    const size_t found = fread(to, 1, bytes, own->from.stream);
+    if (ferror(own->from.stream)) return fail_file("read", own->from.path);
+    if (found < bytes) return fail_size(own, start * (int64_t)size + (int64_t)found);
+    make_native(&own->layout, to, bytes);
     return 0;
 }
 
-static int read_pieces(const reader *reader, shoal_array *array) {
+int elements_read_at(int64_t start, void *to, int64_t count, void *context) {
+    const elements *own = context;
+    if (fseeko(own->from.stream, own->offset + start * (int64_t)shoal_type_size(own->layout.type), SEEK_SET))
+        return fail_file("read", own->from.path);
+    return read_next(own, start, to, count);
+}
+
+/* `mapped` has the elements if they are column-major. */
+static int load_piece(const elements *own, const char *mapped, shoal_array *array, char *piece, int64_t start,
+                      int64_t count) {
+    const layout *layout = &own->layout;
+    if (mapped) {
+        column_major_gather(layout, mapped, start, count, piece);
+        make_native(layout, piece, (size_t)count * shoal_type_size(layout->type));
+    } else {
+        TRY(read_next(own, start, piece, count));
+    }
+    return shoal_write_as(array, start, layout->type, piece, count) ? fail("%s: %s", own->from.path, shoal_error()) : 0;
+}
+
+static int load_pieces(const elements *own, const char *mapped, shoal_array *array) {
     int64_t capacity;
-    char *piece = allocate_piece(array, &capacity);
+    char *piece = allocate_piece(shoal_type_of(array), shoal_count(array), &capacity);
     if (!piece) return fail_memory();
     int status = 0;
     for (int64_t start = 0, count = shoal_count(array); start < count && !status; start += capacity)
-        status = read_piece(reader, array, piece, start, smaller(capacity, count - start));
+        status = load_piece(own, mapped, array, piece, start, smaller(capacity, count - start));
     free(piece);
     return status;
 }
 
 /* A row's elements lie all over a column-major file, so it is mapped rather than read in order. */
-static int read_mapped(reader *reader, size_t file_size, shoal_array *array) {
-    const char *whole = system_map(reader->from.stream, file_size);
-    if (!whole) return fail_file("read", reader->from.path);
-    reader->mapped = whole + file_size - layout_bytes(reader->layout);
-    const int status = read_pieces(reader, array);
+static int load_mapped(const elements *own, shoal_array *array) {
+    const size_t file_size = (size_t)(own->offset + layout_bytes(&own->layout));
+    const char *whole = system_map(own->from.stream, file_size);
+    if (!whole) return fail_file("read", own->from.path);
+    const int status = load_pieces(own, whole + own->offset, array);
     system_unmap(whole, file_size);
     return status;
 }
 
-int elements_read(open_file from, const layout *layout, const char *cure, shoal_array **array) {
-    reader reader = {from, layout, cure, NULL};
-    const int64_t needed = layout_bytes(layout);
-    const description what = describe_array(layout->type, layout->rank, layout->shape);
-    if (needed < 0) return fail("%s: %s is too large for any file: %s", from.path, what.string, cure);
-
-    /* A pipe has no size, so it is checked as it is read. */
-    struct stat facts;
-    if (fstat(fileno(from.stream), &facts)) return fail_file("read", from.path);
-    if (S_ISREG(facts.st_mode)) {
-        const int64_t found = facts.st_size - ftello(from.stream);
-        if (found != needed) return fail_size(&reader, found);
-    } else if (layout->is_column_major) {
-        return fail("%s is in Fortran order, which cannot be read from a pipe: save it as a file", from.path);
-    }
-
+int elements_load(const elements *own, shoal_array **array) {
+    const layout *layout = &own->layout;
     *array = shoal_create(layout->type, layout->rank, layout->shape, NULL);
-    if (!*array) return fail("%s: %s", from.path, shoal_error());
-    if (layout->is_column_major && layout->rank > 1) return read_mapped(&reader, (size_t)facts.st_size, *array);
-    TRY(read_pieces(&reader, *array));
-    if (fgetc(from.stream) == EOF) return 0;
-    return fail("%s is too long: it has more than the %lld bytes of data that %s takes: %s", from.path,
-                (long long)needed, what.string, cure);
+    if (!*array) return fail("%s: %s", own->from.path, shoal_error());
+    if (layout->is_column_major && layout->rank > 1) return load_mapped(own, *array);
+    TRY(load_pieces(own, NULL, *array));
+    if (fgetc(own->from.stream) == EOF) return 0;
+    return fail("%s is too long: it has more than the %lld bytes of data that %s takes: %s", own->from.path,
+                (long long)layout_bytes(layout), describe_array(layout->type, layout->rank, layout->shape).string,
+                own->cure);
 }
 
-int elements_write(open_file to, const shoal_array *array, piece_writer *write) {
+int elements_write(open_file to, const result *array, piece_writer *write) {
     int64_t capacity;
-    char *piece = allocate_piece(array, &capacity);
+    char *piece = allocate_piece(array->type, array->count, &capacity);
     if (!piece) return fail_memory();
     int status = 0;
-    for (int64_t start = 0, total = shoal_count(array); start < total && !status; start += capacity) {
+    for (int64_t start = 0, total = array->count; start < total && !status; start += capacity) {
         const int64_t count = smaller(capacity, total - start);
-        status = shoal_read_as(array, start, shoal_type_of(array), piece, count)
-                     ? fail_library()
-                     : write(to, array, piece, start, count);
+        status = result_read(array, start, array->type, piece, count);
+        if (!status) status = write(to, array, piece, start, count);
     }
     free(piece);
     return status;

@@ -33,9 +33,7 @@ typedef struct table {
 } table;
 
 /* With all their digits, a row of floats would not fit a line. */
-static bool is_rounded(const shoal_array *array) {
-    return shoal_rank(array) > 1 && strchr("fc", type_letter(shoal_type_of(array)));
-}
+static bool is_rounded(const result *array) { return array->rank > 1 && strchr("fc", type_letter(array->type)); }
 
 static double round_digits(double number) {
     value_text text;
@@ -43,17 +41,17 @@ static double round_digits(double number) {
     return strtod(text.string, NULL);
 }
 
-static int read_cell(const shoal_array *array, int64_t position, value_text *cell) {
-    shoal_type type = shoal_type_of(array);
+static int read_cell(const result *array, int64_t position, value_text *cell) {
+    shoal_type type = array->type;
     if (is_rounded(array)) type = type_letter(type) == 'c' ? SHOAL_COMPLEX128 : SHOAL_FLOAT64;
     double element[2] = {0}; /* room for any type */
-    if (shoal_read_as(array, position, type, element, 1)) return fail_library();
+    TRY(result_read(array, position, type, element, 1));
     for (int k = 0; k < 2 && is_rounded(array); k++) element[k] = round_digits(element[k]);
     *cell = print_value(type, element);
     return 0;
 }
 
-static int fill_table(table *table, const shoal_array *array, int64_t number) {
+static int fill_table(table *table, const result *array, int64_t number) {
     const selection rows = table->rows, columns = table->columns;
     for (int column = 0; column < columns.count; column++) {
         table->widths[column] = 0;
@@ -78,21 +76,21 @@ static void print_table(FILE *to, const table *table) {
 }
 
 /* The subscript that takes a table out of the array, such as [0, 11]. */
-static void print_subscript(FILE *to, const shoal_array *array, int64_t number, int64_t table_count) {
-    for (int axis = 0; axis < shoal_rank(array) - 2; axis++) {
-        table_count /= shoal_shape(array)[axis];
+static void print_subscript(FILE *to, const result *array, int64_t number, int64_t table_count) {
+    for (int axis = 0; axis < array->rank - 2; axis++) {
+        table_count /= array->shape[axis];
         fprintf(to, "%s%lld", axis ? ", " : "[", (long long)(number / table_count));
         number %= table_count;
     }
     fputs("]\n", to);
 }
 
-static int print_tables(FILE *to, const shoal_array *array) {
-    const int rank = shoal_rank(array);
-    const int64_t *shape = shoal_shape(array);
+static int print_tables(FILE *to, const result *array) {
+    const int rank = array->rank;
+    const int64_t *shape = array->shape;
     table table = {.rows = select_ends(shape[rank > 1 ? rank - 2 : 0], rank > 2 ? END_ROWS_OF_STACK : END_ROWS),
                    .columns = select_ends(rank > 1 ? shape[rank - 1] : 1, END_COLUMNS)};
-    const selection tables = select_ends(shoal_count(array) / table.rows.extent / table.columns.extent, END_TABLES);
+    const selection tables = select_ends(array->count / table.rows.extent / table.columns.extent, END_TABLES);
     for (int k = 0; k < tables.count; k++) {
         if (k == tables.gap) {
             fputs("...\n", to);
@@ -105,13 +103,11 @@ static int print_tables(FILE *to, const shoal_array *array) {
     return 0;
 }
 
-bool excerpt_is_better(const shoal_array *array) {
-    return shoal_count(array) > MOST_VALUES_IN_FULL || !shoal_count(array);
-}
+bool excerpt_is_better(const result *array) { return array->count > MOST_VALUES_IN_FULL || !array->count; }
 
-int excerpt_print(FILE *to, const shoal_array *array) {
-    const description what = describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array));
-    if (!shoal_count(array)) {
+int excerpt_print(FILE *to, const result *array) {
+    const description what = describe_array(array->type, array->rank, array->shape);
+    if (!array->count) {
         fprintf(to, "%s (no elements)\n", what.string);
         return 0;
     }

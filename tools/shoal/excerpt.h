@@ -7,9 +7,9 @@
 #include "format.h"
 
 /* Whether printing every value would flood a screen, or would show nothing. */
-bool excerpt_is_better(const shoal_array *array);
+bool excerpt_is_better(const result *array);
 
 /* Leaves failures to write for the caller's flush to find. */
-int excerpt_print(FILE *to, const shoal_array *array);
+int excerpt_print(FILE *to, const result *array);
 
 #endif

@@ -2,9 +2,10 @@
 #ifndef COMMAND_FORMAT_H
 #define COMMAND_FORMAT_H
 
-#include <shoal.h>
 #include <stdbool.h>
 #include <stdio.h>
+
+#include "result.h"
 
 typedef struct open_file {
     FILE *stream;
@@ -23,9 +24,9 @@ typedef struct caption {
 typedef struct format {
     const char *extension;
     int (*read)(open_file from, shoal_array **array);
-    int (*write)(open_file to, const shoal_array *array);
-    int (*draw)(open_file to, const shoal_array *array, const caption *caption); /* in place of `write` */
-    int (*check)(const char *path, const shoal_array *array); /* refuses what the format cannot hold */
+    int (*write)(open_file to, const result *array);
+    int (*draw)(open_file to, const result *array, const caption *caption); /* in place of `write` */
+    int (*check)(const char *path, const result *array);                    /* refuses what the format cannot hold */
 } format;
 
 typedef enum direction { READING, WRITING } direction;

@@ -32,6 +32,7 @@ void help_show(void) {
           "  shoal 'm = mean(a); (a - m) * gain' a=frame.npy gain=1.5 -o flat.npy\n"
           "  shoal 'sum(a)' a=frame.raw:int16:2048x2048 --explain\n"
           "\n"
+          "Element-wise formulas and reductions stream .npy and raw files, which may be larger than memory.\n"
           "The exit status is 0, 1 for a failed job, or 2 for wrong usage.\n",
           stdout);
 }

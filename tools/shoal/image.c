@@ -7,12 +7,12 @@
 
 enum { BAND_BYTES = 1 << 20 };
 
-image image_of_array(const shoal_array *array) {
-    const int rank = shoal_rank(array);
-    const int64_t *shape = shoal_shape(array);
+image image_of_array(const result *array) {
+    const int rank = array->rank;
+    const int64_t *shape = array->shape;
     const bool has_channels = rank == 4 || (rank == 3 && shape[2] <= MOST_COLOUR_CHANNELS);
     const bool has_pages = rank - has_channels == 3;
-    return (image){shoal_type_of(array), has_pages ? shape[0] : 1, shape[has_pages], shape[has_pages + 1],
+    return (image){array->type, has_pages ? shape[0] : 1, shape[has_pages], shape[has_pages + 1],
                    has_channels ? shape[rank - 1] : 1};
 }
 
@@ -36,9 +36,9 @@ int image_put_rows(const image *image, shoal_array *array, int64_t first, int64_
     return shoal_write_as(array, first * length, image->type, from, count * length) ? fail_library() : 0;
 }
 
-int image_get_rows(const image *image, const shoal_array *array, int64_t first, int64_t count, void *to) {
+int image_get_rows(const image *image, const result *array, int64_t first, int64_t count, void *to) {
     const int64_t length = image->columns * image->channels;
-    return shoal_read_as(array, first * length, image->type, to, count * length) ? fail_library() : 0;
+    return result_read(array, first * length, image->type, to, count * length);
 }
 
 int64_t image_band_rows(const image *image) {
@@ -54,18 +54,18 @@ int image_file_size(open_file from, int64_t *size) {
 }
 
 /* Returns NULL, or what is wrong and its cure. */
-static const char *find_problem(const shoal_array *array) {
-    const int rank = shoal_rank(array);
+static const char *find_problem(const result *array) {
+    const int rank = array->rank;
     if (rank == 0) return "it is a single number: print it, or write a .npy or .csv file";
     if (rank == 1) return "an image has rows and columns: write a .svg file to plot it, or reshape it";
     if (rank > 4) return "it has more axes than pages, rows, columns and channels: reshape it, or write a .npy file";
-    if (!shoal_count(array)) return "it has no elements: write a .npy file";
+    if (!array->count) return "it has no elements: write a .npy file";
     for (int k = 0; k < rank; k++)
-        if (shoal_shape(array)[k] > INT32_MAX) return "an extent is over 2^31 - 1: reshape it, or write a .npy file";
+        if (array->shape[k] > INT32_MAX) return "an extent is over 2^31 - 1: reshape it, or write a .npy file";
     return NULL;
 }
 
-int image_check(const char *path, const char *format_name, const shoal_array *array) {
+int image_check(const char *path, const char *format_name, const result *array) {
     const char *problem = find_problem(array);
     return problem ? fail_to_hold(path, format_name, array, problem) : 0;
 }

@@ -5,11 +5,11 @@
 #include "format.h"
 
 int png_read(open_file from, shoal_array **array);
-int png_check(const char *path, const shoal_array *array);
-int png_write(open_file to, const shoal_array *array);
+int png_check(const char *path, const result *array);
+int png_write(open_file to, const result *array);
 
 int tiff_read(open_file from, shoal_array **array);
-int tiff_check(const char *path, const shoal_array *array);
-int tiff_write(open_file to, const shoal_array *array);
+int tiff_check(const char *path, const result *array);
+int tiff_write(open_file to, const result *array);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "npy.h"
 #include "number.h"
 #include "raw.h"
 #include "report.h"
@@ -101,8 +102,18 @@ int input_open(input *input, open_file *from) {
     return status;
 }
 
-static int read_array(input *input, open_file from) {
-    if (input->layout.type) return raw_read(from, &input->layout, &input->array);
+static int read_elements(input *input, open_file from, int64_t *room) {
+    TRY(input->layout.type ? raw_find(from, &input->layout, &input->elements) : npy_find(from, &input->elements));
+    const int64_t bytes = layout_bytes(&input->elements.layout);
+    input->is_left_open = input->elements.offset != IN_PIPE && bytes && bytes > *room;
+    if (input->is_left_open) return 0;
+    *room -= bytes;
+    return elements_load(&input->elements, &input->array);
+}
+
+static int read_array(input *input, open_file from, int64_t *room) {
+    if (input->layout.type || (input->format && input->format->read == npy_read))
+        return read_elements(input, from, room);
     if (input->format) return input->format->read(from, &input->array);
 #if HAVE_LIBCSV
     return table_read(from, &input->table, &input->array);
@@ -112,15 +123,22 @@ static int read_array(input *input, open_file from) {
 #endif
 }
 
-int input_load(input *input) {
+int input_load(input *input, int64_t *room) {
     if (!input->path) return 0;
     const double start = report_clock();
     open_file from;
     TRY(input_open(input, &from));
-    const int status = read_array(input, from);
+    const int status = read_array(input, from, room);
+    if (input->is_left_open) return status;
     fclose(from.stream);
     if (status) return status;
     input->binding.value = shoal_value_array(input->array);
-    report_time("read", input->path, input->array, start);
+    const result loaded = result_of_array(input->array);
+    report_time("read", input->path, &loaded, start);
     return 0;
+}
+
+void input_free(input *input) {
+    if (input->is_left_open) fclose(input->elements.from.stream);
+    shoal_free(input->array);
 }

@@ -2,8 +2,7 @@
 #ifndef COMMAND_INPUT_H
 #define COMMAND_INPUT_H
 
-#include "format.h"
-#include "layout.h"
+#include "elements.h"
 #include "table_options.h"
 
 /* A file is raw if `layout` has a type; else it has a `format`, or is a table. */
@@ -15,7 +14,9 @@ typedef struct input {
     const format *format;
     layout layout;
     table_options table;
-    shoal_array *array; /* the input's owner frees it */
+    shoal_array *array;
+    bool is_left_open; /* it has `elements` to be streamed, and no array */
+    elements elements;
 } input;
 
 /* Whether an argument starts with a name and a single `=`. */
@@ -27,7 +28,11 @@ int input_parse(char *argument, input *input);
 /* Opens an input's file at its first byte, and settles its format. After a success the caller closes the stream. */
 int input_open(input *input, open_file *from);
 
-/* Completes the binding, by reading the file, if there is one, onto the current device. */
-int input_load(input *input);
+/* Completes the binding, by reading the file, if there is one, onto the current device. A .npy or raw file takes its
+ * size from `*room`, or is left open if it is larger. */
+int input_load(input *input, int64_t *room);
+
+/* Frees what input_load made, whether or not it was called or succeeded. */
+void input_free(input *input);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "elements.h"
 #include "npy_header.h"
 #include "report.h"
 
@@ -44,7 +43,7 @@ static int read_header_length(open_file from, size_t *length) {
                 LONGEST_HEADER);
 }
 
-int npy_read(open_file from, shoal_array **array) {
+int npy_find(open_file from, elements *found) {
     size_t length;
     TRY(read_magic(from));
     TRY(read_header_length(from, &length));
@@ -54,24 +53,29 @@ int npy_read(open_file from, shoal_array **array) {
     int status = read_header_bytes(from, header, length);
     if (!status) status = npy_header_parse(from.path, header, length, &layout);
     free(header);
-    return status ? status : elements_read(from, &layout, CURE, array);
+    return status ? status : elements_find(from, &layout, CURE, found);
 }
 
-static int write_piece(open_file to, const shoal_array *array, const char *piece, int64_t start, int64_t count) {
+int npy_read(open_file from, shoal_array **array) {
+    elements found;
+    TRY(npy_find(from, &found));
+    return elements_load(&found, array);
+}
+
+static int write_piece(open_file to, const result *array, const char *piece, int64_t start, int64_t count) {
     (void)start;
-    return write_bytes(to, piece, (size_t)count * shoal_type_size(shoal_type_of(array)));
+    return write_bytes(to, piece, (size_t)count * shoal_type_size(array->type));
 }
 
-int npy_write(open_file to, const shoal_array *array) {
-    const shoal_type type = shoal_type_of(array);
+int npy_write(open_file to, const result *array) {
+    const shoal_type type = array->type;
     const size_t size = shoal_type_size(type), preamble = MAGIC_LENGTH + 4;
     const char order = (char)(size == 1 ? '|' : HOST_IS_BIG_ENDIAN ? '>' : '<');
     char header[2 * ALIGNMENT + 24 * SHOAL_MAX_RANK] = MAGIC "\1";
     char *end = header + preamble;
     end += sprintf(end, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (", order, type_letter(type), size);
-    for (int k = 0; k < shoal_rank(array); k++)
-        end += sprintf(end, "%s%lld", k ? ", " : "", (long long)shoal_shape(array)[k]);
-    end += sprintf(end, "%s), }", shoal_rank(array) == 1 ? "," : "");
+    for (int k = 0; k < array->rank; k++) end += sprintf(end, "%s%lld", k ? ", " : "", (long long)array->shape[k]);
+    end += sprintf(end, "%s), }", array->rank == 1 ? "," : "");
     while ((end + 1 - header) % ALIGNMENT) *end++ = ' ';
     *end++ = '\n';
 

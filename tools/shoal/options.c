@@ -155,7 +155,6 @@ int options_parse(int count, char **arguments, options *options) {
 }
 
 void options_free(options *options) {
-    for (int k = 0; k < options->input_count; k++) shoal_free(options->inputs[k].array);
     free(options->inputs);
     free(options->settings);
 }

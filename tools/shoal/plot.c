@@ -30,17 +30,17 @@ typedef struct plot {
     trace trace;
 } plot;
 
-int plot_check(const char *path, const shoal_array *array) {
-    const int rank = shoal_rank(array);
+int plot_check(const char *path, const result *array) {
+    const int rank = array->rank;
     const char *problem = NULL;
     if (rank == 0)
         problem = "it is a single number: print it, or write a .npy or .csv file";
     else if (rank > 1)
         problem =
             "it has more than one axis: take a row or a column, as in a[0] or a[:, 0], or write a .png or .tif file";
-    else if (!shoal_count(array))
+    else if (!array->count)
         problem = "it has no elements: write a .npy file";
-    else if (type_letter(shoal_type_of(array)) == 'c')
+    else if (type_letter(array->type) == 'c')
         problem = "it is complex: take its abs, real, imag or angle";
     return problem ? fail_to_hold(path, "a plot", array, problem) : 0;
 }
@@ -53,10 +53,10 @@ static double y_of(const plot *plot, double value) {
     return BOTTOM - (BOTTOM - TOP) * interval_fraction(plot->up.range, value);
 }
 
-static int lay_out(plot *plot, const shoal_array *array) {
+static int lay_out(plot *plot, const result *array) {
     TRY(reals_census(array, &plot->census));
-    plot->across = axis_around((interval){0, (double)(shoal_count(array) - 1)}, true);
-    plot->up = axis_around(plot->census.finite, type_letter(shoal_type_of(array)) != 'f');
+    plot->across = axis_around((interval){0, (double)(array->count - 1)}, true);
+    plot->up = axis_around(plot->census.finite, type_letter(array->type) != 'f');
     size_t longest = 3;
     for (int k = 0; k < plot->up.tick_count; k++)
         if (strlen(plot->up.ticks[k].label) > longest) longest = strlen(plot->up.ticks[k].label);
@@ -64,7 +64,7 @@ static int lay_out(plot *plot, const shoal_array *array) {
     return trace_array(array, &plot->trace);
 }
 
-static void draw_heading(const plot *plot, const shoal_array *array, const caption *caption) {
+static void draw_heading(const plot *plot, const result *array, const caption *caption) {
     FILE *svg = plot->svg;
     fputs("<title>", svg);
     xml_text_write(svg, caption->formula, SIZE_MAX);
@@ -75,8 +75,8 @@ static void draw_heading(const plot *plot, const shoal_array *array, const capti
 
     fprintf(svg, "</text>\n<text x=\"%d\" y=\"48\" text-anchor=\"middle\" fill=\"#555\">", WIDTH / 2);
     if (caption->result_count > 1) fprintf(svg, "result %d of %d: ", caption->result + 1, caption->result_count);
-    const long long count = shoal_count(array), nans = plot->census.nan_count, infinities = plot->census.infinite_count;
-    fprintf(svg, "%lld %s value%s", count, shoal_type_name(shoal_type_of(array)), count == 1 ? "" : "s");
+    const long long count = array->count, nans = plot->census.nan_count, infinities = plot->census.infinite_count;
+    fprintf(svg, "%lld %s value%s", count, shoal_type_name(array->type), count == 1 ? "" : "s");
     if (nans) fprintf(svg, ", %lld NaN", nans);
     if (infinities) fprintf(svg, ", %lld infinite", infinities);
     fprintf(svg, "%s</text>\n", nans || infinities ? " (not drawn)" : "");
@@ -129,19 +129,19 @@ static void draw_trace(const plot *plot, bool marks_all) {
     }
 }
 
-static int draw(const plot *plot, open_file to, const shoal_array *array, const caption *caption) {
+static int draw(const plot *plot, open_file to, const result *array, const caption *caption) {
     fprintf(plot->svg,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" "
             "height=\"%d\" viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\">\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT);
     draw_heading(plot, array, caption);
     draw_axes(plot);
-    draw_trace(plot, shoal_count(array) <= MOST_MARKED_VALUES);
+    draw_trace(plot, array->count <= MOST_MARKED_VALUES);
     fputs("</svg>\n", plot->svg);
     return ferror(plot->svg) ? fail_file("write", to.path) : 0;
 }
 
-int plot_draw(open_file to, const shoal_array *array, const caption *caption) {
+int plot_draw(open_file to, const result *array, const caption *caption) {
     plot *plot = malloc(sizeof *plot);
     if (!plot) return fail_memory();
     plot->svg = to.stream;

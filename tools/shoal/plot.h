@@ -4,7 +4,7 @@
 
 #include "format.h"
 
-int plot_check(const char *path, const shoal_array *array);
-int plot_draw(open_file to, const shoal_array *array, const caption *caption);
+int plot_check(const char *path, const result *array);
+int plot_draw(open_file to, const result *array, const caption *caption);
 
 #endif

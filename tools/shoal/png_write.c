@@ -10,7 +10,7 @@
 
 typedef struct writer {
     open_file to;
-    const shoal_array *array;
+    const result *array;
     image image; /* as it is read from the array, which is as doubles if it is scaled */
     bool is_scaled;
     census census; /* if it is scaled */
@@ -19,9 +19,9 @@ typedef struct writer {
     void *band;
 } writer;
 
-int png_check(const char *path, const shoal_array *array) {
+int png_check(const char *path, const result *array) {
     TRY(image_check(path, "PNG", array));
-    if (type_letter(shoal_type_of(array)) == 'c')
+    if (type_letter(array->type) == 'c')
         return fail_to_hold(path, "PNG", array,
                             "it is complex: take its abs, real, imag or angle, or write a .tif file");
     const image image = image_of_array(array);
@@ -89,7 +89,7 @@ static bool is_kept_exactly(const image *image) {
            (image->type == SHOAL_BOOL && image->channels == 1);
 }
 
-int png_write(open_file to, const shoal_array *array) {
+int png_write(open_file to, const result *array) {
     writer writer = {.to = to, .array = array, .image = image_of_array(array)};
     writer.is_scaled = !is_kept_exactly(&writer.image);
     if (writer.is_scaled) {
@@ -101,6 +101,6 @@ int png_write(open_file to, const shoal_array *array) {
     const int status = writer.info ? write_image(&writer) : fail_memory();
     png_destroy_write_struct(&writer.png, &writer.info);
     free(writer.band);
-    if (!status && writer.is_scaled) shades_report(to.path, shoal_type_of(array), &writer.census);
+    if (!status && writer.is_scaled) shades_report(to.path, array->type, &writer.census);
     return status;
 }

@@ -92,11 +92,11 @@ value_text print_value(shoal_type type, const void *element) {
     return text;
 }
 
-static int print_piece(open_file to, const shoal_array *array, const char *piece, int64_t start, int64_t count) {
-    const shoal_type type = shoal_type_of(array);
-    const int rank = shoal_rank(array);
-    const int64_t *shape = shoal_shape(array), row_length = rank < 2 ? 1 : shape[rank - 1];
-    const int64_t table_length = rank < 3 ? shoal_count(array) : row_length * shape[rank - 2];
+static int print_piece(open_file to, const result *array, const char *piece, int64_t start, int64_t count) {
+    const shoal_type type = array->type;
+    const int rank = array->rank;
+    const int64_t *shape = array->shape, row_length = rank < 2 ? 1 : shape[rank - 1];
+    const int64_t table_length = rank < 3 ? array->count : row_length * shape[rank - 2];
     int64_t in_row = start % row_length, in_table = start % table_length;
 
     char text[TEXT_BYTES + sizeof(value_text)], *end = text;
@@ -113,4 +113,4 @@ static int print_piece(open_file to, const shoal_array *array, const char *piece
     return write_bytes(to, text, (size_t)(end - text));
 }
 
-int print_array(open_file to, const shoal_array *array) { return elements_write(to, array, print_piece); }
+int print_array(open_file to, const result *array) { return elements_write(to, array, print_piece); }

@@ -6,7 +6,7 @@
 
 /* One value a line for rank 0 and 1, and comma-separated rows for rank 2. A higher rank is a series of such
    tables, over its last two axes, with a blank line between them. */
-int print_array(open_file to, const shoal_array *array);
+int print_array(open_file to, const result *array);
 
 /* One element. A complex128 needs 50 bytes. */
 typedef struct value_text {

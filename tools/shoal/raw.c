@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "elements.h"
 #include "report.h"
 
 bool raw_is_named(const char *text) { return strchr(text, ':') != strrchr(text, ':'); }
@@ -43,6 +42,6 @@ int raw_parse(char *text, layout *layout) {
     return problem ? fail_usage("%s: in '%s', %s: write a shape such as 2048x2048", text, shape, problem) : 0;
 }
 
-int raw_read(open_file from, const layout *layout, shoal_array **array) {
-    return elements_read(from, layout, "check the type and the shape", array);
+int raw_find(open_file from, const layout *layout, elements *found) {
+    return elements_find(from, layout, "check the type and the shape", found);
 }

@@ -2,8 +2,7 @@
 #ifndef COMMAND_RAW_H
 #define COMMAND_RAW_H
 
-#include "format.h"
-#include "layout.h"
+#include "elements.h"
 
 /* Whether the text has the two colons of a type and a shape. */
 bool raw_is_named(const char *text);
@@ -14,7 +13,6 @@ bool raw_has_type(const char *text);
 /* Reads the type and the shape, and cuts them off the text, which leaves the file's name. */
 int raw_parse(char *text, layout *layout);
 
-/* The caller frees `*array`, even after a failure. */
-int raw_read(open_file from, const layout *layout, shoal_array **array);
+int raw_find(open_file from, const layout *layout, elements *found);
 
 #endif

@@ -7,13 +7,13 @@
 
 enum { PIECE_LENGTH = 1 << 17 };
 
-int reals_visit(const shoal_array *array, reals_visitor *visit, void *state) {
+int reals_visit(const result *array, reals_visitor *visit, void *state) {
     double *values = malloc(PIECE_LENGTH * sizeof *values);
     if (!values) return fail_memory();
     int status = 0;
-    for (int64_t start = 0, total = shoal_count(array); start < total && !status; start += PIECE_LENGTH) {
+    for (int64_t start = 0, total = array->count; start < total && !status; start += PIECE_LENGTH) {
         const int64_t count = total - start < PIECE_LENGTH ? total - start : PIECE_LENGTH;
-        status = shoal_read_part(array, start, values, count) ? fail_library() : 0;
+        status = result_read(array, start, SHOAL_FLOAT64, values, count);
         if (!status) visit(state, values, start, count);
     }
     free(values);
@@ -43,7 +43,7 @@ static void count_values(void *state, const double *values, int64_t start, int64
     }
 }
 
-int reals_census(const shoal_array *array, census *census) {
+int reals_census(const result *array, census *census) {
     *census = (struct census){0};
     return reals_visit(array, count_values, census);
 }

@@ -2,11 +2,11 @@
 #ifndef COMMAND_REALS_H
 #define COMMAND_REALS_H
 
-#include <shoal.h>
+#include "result.h"
 
 /* Calls `visit` for each run of `count` values in turn, the first of them at the row-major position `start`. */
 typedef void reals_visitor(void *state, const double *values, int64_t start, int64_t count);
-int reals_visit(const shoal_array *array, reals_visitor *visit, void *state);
+int reals_visit(const result *array, reals_visitor *visit, void *state);
 
 typedef struct interval {
     double low, high;
@@ -20,6 +20,6 @@ typedef struct census {
     int64_t finite_count, nan_count, infinite_count;
 } census;
 
-int reals_census(const shoal_array *array, census *census);
+int reals_census(const result *array, census *census);
 
 #endif

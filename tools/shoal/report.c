@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "progress.h"
 #include "system.h"
 
 static bool explains;
@@ -13,6 +14,7 @@ static bool explains;
 void report(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    progress_clear();
     fputs("shoal: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -40,8 +42,8 @@ void report_file_error(const char *verb, const char *path) {
     report("cannot %s %s: %s%s", verb, path, strerror(error), cure_for(error));
 }
 
-int fail_to_hold(const char *path, const char *format_name, const shoal_array *array, const char *problem) {
-    const description what = describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array));
+int fail_to_hold(const char *path, const char *format_name, const result *array, const char *problem) {
+    const description what = describe_array(array->type, array->rank, array->shape);
     return fail("cannot write %s: the result, %s, does not fit %s, since %s", path, what.string, format_name, problem);
 }
 
@@ -52,9 +54,9 @@ void report_explain(void) {
 
 double report_clock(void) { return system_clock(); }
 
-void report_time(const char *verb, const char *path, const shoal_array *array, double start) {
+void report_time(const char *verb, const char *path, const result *array, double start) {
     if (!explains) return;
-    const description what = describe_array(shoal_type_of(array), shoal_rank(array), shoal_shape(array));
+    const description what = describe_array(array->type, array->rank, array->shape);
     report("%s %s (%s) in %.3f ms", verb, path, what.string, 1e3 * (report_clock() - start));
 }
 

@@ -2,7 +2,7 @@
 #ifndef COMMAND_REPORT_H
 #define COMMAND_REPORT_H
 
-#include <shoal.h>
+#include "result.h"
 
 enum { JOB_FAILED = 1, WRONG_USAGE = 2 };
 
@@ -20,12 +20,15 @@ PRINTF_LIKE(1) void report(const char *format, ...);
 #define fail_memory() fail("the host is out of memory")
 #define fail_library() fail("%s", shoal_error())
 
+/* A stream is stopped only by a function of ours, which has said why. */
+#define fail_stream() (shoal_error_code() == SHOAL_ERROR_STOPPED ? JOB_FAILED : fail_library())
+
 /* Reports errno, met in trying to "read" or "write" a file. */
 void report_file_error(const char *verb, const char *path);
 #define fail_file(verb, path) (report_file_error(verb, path), JOB_FAILED)
 
 /* Reports that a result does not suit a format, such as "PNG". `problem` has the cause and the cure. */
-int fail_to_hold(const char *path, const char *format_name, const shoal_array *array, const char *problem);
+int fail_to_hold(const char *path, const char *format_name, const result *array, const char *problem);
 
 #define TRY(call)                  \
     do {                           \
@@ -36,7 +39,7 @@ int fail_to_hold(const char *path, const char *format_name, const shoal_array *a
 /* With explanations on, report_time says that the program "read" or "wrote" an array, and the time since `start`. */
 void report_explain(void);
 double report_clock(void);
-void report_time(const char *verb, const char *path, const shoal_array *array, double start);
+void report_time(const char *verb, const char *path, const result *array, double start);
 
 /* Such as "int16 2048x2048". */
 typedef struct description {

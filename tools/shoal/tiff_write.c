@@ -9,7 +9,7 @@
 
 enum { MOST_PAGES = 1 << 20 }; /* libtiff reads no more */
 
-int tiff_check(const char *path, const shoal_array *array) {
+int tiff_check(const char *path, const result *array) {
     TRY(image_check(path, "TIFF", array));
     const image image = image_of_array(array);
     if (image.pages <= MOST_PAGES && image.channels <= UINT16_MAX) return 0;
@@ -58,7 +58,7 @@ static int64_t pack_bools(uint8_t *band, int64_t rows, int64_t length) {
     return to - band;
 }
 
-static int write_page(tiff_file *file, const image *image, const shoal_array *array, int64_t page, void *band) {
+static int write_page(tiff_file *file, const image *image, const result *array, int64_t page, void *band) {
     if (!describe_page(file->tiff, image)) return tiff_fail_write(file);
     const int64_t band_rows = image_band_rows(image), row_bytes = image_row_bytes(image);
     for (int64_t first = 0; first < image->rows; first += band_rows) {
@@ -77,7 +77,7 @@ static bool needs_bigtiff(const image *image) {
     return image->pages * (image->rows * image_row_bytes(image) + tags) > UINT32_MAX;
 }
 
-int tiff_write(open_file to, const shoal_array *array) {
+int tiff_write(open_file to, const result *array) {
     if (fseek(to.stream, 0, SEEK_SET))
         return fail("cannot write %s: a TIFF file is not written in order, so it cannot go into a pipe", to.path);
     const image image = image_of_array(array);

@@ -49,8 +49,8 @@ static void add_values(void *state, const double *values, int64_t start, int64_t
     }
 }
 
-int trace_array(const shoal_array *array, trace *trace) {
-    const int64_t count = shoal_count(array), runs = MOST_POINTS / POINTS_PER_RUN;
+int trace_array(const result *array, trace *trace) {
+    const int64_t count = array->count, runs = MOST_POINTS / POINTS_PER_RUN;
     tracer tracer = {
         .trace = trace, .run_length = count <= MOST_POINTS ? 1 : (count + runs - 1) / runs, .is_after_gap = true};
     trace->count = 0;

@@ -3,8 +3,9 @@
 #ifndef COMMAND_TRACE_H
 #define COMMAND_TRACE_H
 
-#include <shoal.h>
 #include <stdbool.h>
+
+#include "result.h"
 
 enum { MOST_POINTS = 6000 };
 
@@ -19,6 +20,6 @@ typedef struct trace {
     point points[MOST_POINTS];
 } trace;
 
-int trace_array(const shoal_array *array, trace *trace);
+int trace_array(const result *array, trace *trace);
 
 #endif
