@@ -14,8 +14,12 @@ nan, inf = np.nan, np.inf
 SMALL = [[1.5, -2], [30, 0.25]]
 
 
+def as_bytes(text):
+    return text if isinstance(text, bytes) else text.encode()
+
+
 def write(name, text):
-    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    Path(name).write_bytes(as_bytes(text))
 
 
 def read_all(tables, *options):
@@ -65,6 +69,7 @@ def test_layouts():
         "Run 5 of 7\n\nTime (s)  Level (V)\n---- ----\n1.5 -2\n30 0.25\n",
         "Operator,Smith\nRate,1000\n2024-01-05\n\nx,y\n1.5,-2\n30,0.25\n",
         "Report,,,\n,,,\n,x,y,\n,1.5,-2,\n,,,\n,30,0.25,\n,,,\n",
+        "% Model: beam\n% Nodes 2\nMade today\nby the night shift\n% x y\n1.5 -2\n// so far\n30 0.25\n",
         "x,y\n[s],[V]\n1.5,-2\n30,0.25\n",
         '"first\nname","5"" pipe, in"\n1.5,-2\n30,0.25\n',
         "# it's \"one\n1.5,-2 # two, 3\n  # 4,5\n#6,7\n\n \n30,0.25, # four\n",
@@ -262,6 +267,8 @@ AMBIGUOUS = [
     ("1.234;5\n", {"--decimal point": [1.234, 5], "--thousands point": [1234, 5]}),
     ("x,2,3\n4,5,6\n", {"--header 1": [4, 5, 6]}),
     ("1.2.3\n4\n5\n", {"--header 1": [4, 5]}),
+    ("about 1.5\n4\n5\n", {"--header 1": [4, 5]}),
+    ("\uff11\n4\n5\n", {"--header 1": [4, 5]}),
 ]
 
 
@@ -299,7 +306,7 @@ REFUSALS = [
     ("x,y\n1,oops\n3,4\n", "", "line 2, column 2 (y): 'oops'"),
     ("n,y\nAnn,absent\nBob,2\n", ":y", "line 2, column 2 (y): 'absent'"),
     ("d,y\n2024-01-05,oops\n2024-01-06,2\n", ":y", "line 2, column 2 (y): 'oops'"),
-    ("x\nn/a\n1\n", "", "line 2, column 1 (x): 'n/a' is not a number: correct it, or name it with --missing"),
+    ("x\nn/a\n1\n", "", "line 2, column 1 (x): 'n/a' is not a number: correct it, name it with --missing"),
     ("1\n2\nabc\n4\n", "", "line 3, column 1: 'abc'"),
     ("x,y\n1,2\nx,y\n3,4\n", "", "line 3, column 1 (x): 'x'"),
     ("1,2\n#DIV/0!,4\n", "", "line 2, column 1: '#DIV/0!'"),

@@ -31,3 +31,13 @@ foreach(name CSV PNG TIFF)
   endif()
 endforeach()
 target_sources(shoal_command PRIVATE ${sources})
+
+# The fuzz targets for the readers, with a main that replays files in place of the command's.
+if(SHOAL_TESTS AND CSV_FOUND AND NOT WIN32)
+  foreach(name npy table)
+    add_executable(replay_${name} ../../tests/fuzz/${name}.c ../../tests/fuzz/replay.c
+                                  $<FILTER:$<TARGET_OBJECTS:shoal_command>,EXCLUDE,/main[.]c[.]o>)
+    target_link_libraries(replay_${name} PRIVATE $<TARGET_PROPERTY:shoal_command,LINK_LIBRARIES>)
+    set_target_properties(replay_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  endforeach()
+endif()

@@ -215,8 +215,11 @@ bool starts_with_error_value(const char *text) {
 bool cell_looks_damaged(const char *text) {
     static const char *const absent[] = {"-", "--", "?", "na", "n/a", "n.a.", "null", "none", "missing", NULL};
     if (is_one_of(text, absent) || starts_with_error_value(text)) return true;
+    const char *last_word = strrchr(text, ' ');
+    if (last_word && strpbrk(last_word, ".,") && cell_is_number(last_word + 1, false)) return true;
+    if (starts_with_word(text, "\xEF\xBC") && text[2] >= '\x90' && text[2] <= '\x99') return true; /* a wide digit */
     int letters = 0; /* four in a row make a phrase, such as "2024 results" */
     for (const char *next = text; *next && letters < 4; next++)
         letters = isalpha((unsigned char)*next) ? letters + 1 : 0;
-    return letters < 4 && is_digit(text[strspn(text, "+-.,$(<>~ ")]);
+    return letters < 4 && is_digit(text[strspn(text, "+-.,$(<=>~ ")]);
 }

@@ -30,7 +30,7 @@ bool cell_is_number(const char *text, bool groups_with_spaces);
 /* Whether a word starts as 2024-01-31, 31.01.24, 31 Jan or 12:30 do. */
 bool cell_is_date(const char *text);
 
-/* Whether a word looks less like a name than like a number gone wrong or missing: 1.2.3, $5, n/a, #DIV/0!. */
+/* Whether a word looks less like a name than like a number gone wrong or missing: 1.2.3, $5, about 1.5, n/a. */
 bool cell_looks_damaged(const char *text);
 
 /* Whether text starts with one of a spreadsheet's error values, whose # begins no comment. */

@@ -3,7 +3,7 @@
 
 #include "message.h"
 
-enum { MOST_LISTED = 12, MOST_CHOICES = 1000 };
+enum { MOST_LISTED = 12, MOST_COMMAS_IN_NAME = 8 };
 
 /* Columns at either edge that have neither a name nor a value are only a spreadsheet's margins. Returns the first
    column within them. The rows are read no further than it takes to see that there are none. */
@@ -127,8 +127,9 @@ static int add_numbered(reader *reader, name name) {
 
 /* Takes the next name or number. A name may have commas of its own, so the longest that the header has is taken. */
 static int add_choice(reader *reader, const char **choice) {
-    const char *start = *choice, *nearest = start + strcspn(start, ",");
-    for (const char *end = strchr(start, 0); end >= nearest; end--) {
+    const char *start = *choice, *nearest = start + strcspn(start, ","), *farthest = nearest;
+    for (int k = 0; k < MOST_COMMAS_IN_NAME && *farthest; k++) farthest += 1 + strcspn(farthest + 1, ",");
+    for (const char *end = farthest; end >= nearest; end--) {
         if (*end && *end != ',') continue;
         size_t found[2];
         const name name = trimmed(start, end);
@@ -148,10 +149,6 @@ int columns_choose(reader *reader) {
     if (!reader->width) return fail("%s has no rows of numbers: check the step that wrote it", reader->path);
     const char *choice = reader->options.columns;
     if (!choice) return add_columns(reader, first, reader->width);
-    int commas = 0;
-    for (const char *next = choice; *next; next++) commas += *next == ',';
-    if (commas >= MOST_CHOICES)
-        return fail("%s: more than %d columns are listed: use ranges such as 2-500", reader->path, MOST_CHOICES);
     do TRY(add_choice(reader, &choice));
     while (*choice++);
     return 0;

@@ -62,14 +62,13 @@ static char other_mark(const reader *reader, const survey *survey) {
     return (char)(has_points == has_commas ? 0 : has_points ? '.' : ',');
 }
 
-/* Reads past the sample only while the question is open. */
+/* Reads past the sample only while the question is open, and never past a ragged row. */
 static char survey_rows(reader *reader, survey *survey) {
     rows *rows = &reader->rows;
     const char *end = sample_end(reader, reader->data);
-    for (rows->next = reader->data; rows_next_filled(rows);) {
+    for (rows->next = reader->data; rows_next_filled(rows) && rows->count >= reader->width;) {
         bool has_doubts = false;
-        for (size_t k = 0; k < reader->width && k < rows->filled; k++)
-            has_doubts |= weigh(reader, rows_cell(rows, k), &survey->columns[k]);
+        for (size_t k = 0; k < reader->width; k++) has_doubts |= weigh(reader, rows_cell(rows, k), &survey->columns[k]);
         if (has_doubts) note_doubts(reader, survey);
         if (rows->next.text >= end && chosen_mark(reader, survey)) break;
     }

@@ -119,7 +119,7 @@ static role role_of(const reader *reader, const search *search, likeness row) {
     if (is_clean && row.numbers) return row.starts_alike || search->has_header ? DATA : POSSIBLE;
     if (!row.numbers && !is_damaged) return role_of_words(reader, search, row);
     if (search->has_header) return row.starts_alike || (row.fits && !row.numbers) ? DATA : POSSIBLE;
-    const bool is_mostly_names = row.words > row.numbers && !row.damaged && !row.starts_alike;
+    const bool is_mostly_names = row.words > row.numbers && !row.damaged && !row.dates && !row.starts_alike;
     if (row.fits) return is_mostly_names ? HEADER : AMBIGUOUS;
     /* Such as "Rate,1000" or "5 runs of each kind", but not a row that is both ragged and damaged. */
     const bool is_prose = reader->rows.delimiter == SPACES && row.words > row.numbers;
@@ -127,7 +127,8 @@ static role role_of(const reader *reader, const search *search, likeness row) {
 }
 
 static void add_heading(reader *reader, place row) {
-    if (reader->heading_count < MOST_HEADINGS) reader->headings[reader->heading_count++] = row;
+    if (reader->heading_count == MOST_HEADINGS) reader->heading_count--; /* the row nearest the data matters more */
+    reader->headings[reader->heading_count++] = row;
 }
 
 static void start_header(reader *reader) {
@@ -157,10 +158,10 @@ static void take_title(reader *reader, search *search, likeness row) {
         if (!row.has_units) search->lost = rows->place;
         return;
     }
-    const char *delimiter = strchr(rows->place.text, rows->delimiter);
-    const bool is_split = rows->filled > 1 && !row.numbers && delimiter;
+    const bool is_split = rows->filled > 1 && !row.numbers;
     search->trusts_title = is_split && (row.fits || (rows->delimiter != SPACES && columns_are_named_here(reader)));
-    if (search->trusts_title || (is_split && rows->delimiter != SPACES && delimiter[1] != ' ')) {
+    if (search->trusts_title ||
+        (is_split && rows->delimiter != SPACES && strchr(rows->place.text, rows->delimiter)[1] != ' ')) {
         start_header(reader);
     } else {
         reader->header.text = NULL;
@@ -176,6 +177,12 @@ static void forget_title(reader *reader, const search *search) {
     reader->heading_count = 0;
 }
 
+/* A line of a preamble may have as many words as the table has columns. The next, which has not, gives it away. */
+static bool is_more_prose(const reader *reader, const search *search, likeness row) {
+    if (reader->rows.delimiter != SPACES || !search->has_header || search->is_named || row.fits) return false;
+    return !search->doubtful.text && role_of(reader, &(struct search){.profile = search->profile}, row) == TITLE;
+}
+
 static void search_sample(reader *reader, const char *end, search *search) {
     rows *rows = &reader->rows;
     reader->data = rows->next = reader->top;
@@ -183,6 +190,8 @@ static void search_sample(reader *reader, const char *end, search *search) {
         search->follows_closely = rows->place.line == last.line;
         if (!search->follows_closely) forget_title(reader, search);
         const likeness row = compare(reader, search->profile);
+        if (is_more_prose(reader, search, row))
+            *search = (struct search){search->profile, .lost = rows->filled > 1 ? (place){NULL, 0} : rows->place};
         role role = role_of(reader, search, row);
         const bool is_named = row.fits && rows->filled >= search->profile->used &&
                               !(role == DATA && search->is_named) && columns_are_named_here(reader);
@@ -275,14 +284,16 @@ static int search_header(reader *reader, const char *end, const profile *profile
     return 0;
 }
 
-/* Of the rows that the user counts, the last that is as wide as the data heads the columns, if any is. */
+/* Of the rows that the user counts, the first that is as wide as the data heads the columns. Failing that the last
+   does, and the rows will be found ragged, unless spaces part the words of its names too. */
 static void take_stated_header(reader *reader, const profile *profile) {
     rows *rows = &reader->rows;
     reader->data = rows->next = reader->top;
     for (long long left = reader->options.header_rows.count; left && rows_next_filled(rows); left--) {
         reader->data = rows->next;
         reader->title = rows->count == 1 ? rows->place : (place){NULL, 0};
-        if (!compare(reader, profile).fits || (rows->filled < 2 && profile->used > 1)) continue;
+        const bool is_last_chance = left == 1 && !reader->header.text && rows->delimiter != SPACES;
+        if (!(compare(reader, profile).fits || is_last_chance) || (rows->filled < 2 && profile->used > 1)) continue;
         if (!reader->header.text) reader->header = rows->place;
         add_heading(reader, rows->place);
     }

@@ -70,8 +70,10 @@ static phrase cure_for_word(reader *reader, size_t column, int64_t rows_before) 
         cure = "save the column as plain numbers, without currency signs, per cent signs or brackets";
     } else if (numeric && !rows_before && !column_has_numbers(reader, column)) {
         snprintf(result.string, sizeof result.string,
-                 "choose the columns of numbers by name or number, as in FILE:%zu or FILE:NAME,NAME", numeric);
+                 "choose the columns of numbers, by adding :%zu or :NAME,NAME to the file's name", numeric);
         return result;
+    } else if (!numeric && !rows_before && reader->header.text) {
+        cure = "correct it, name it with --missing to read it as NaN, or give --header 2 if the row has the units";
     } else if (!numeric && !cell_looks_damaged(text)) {
         cure = is_last_row(reader) ? "correct it, name it with --missing to read it as NaN, or give --skip-footer 1"
                                    : "correct it, name it with --missing to read it as NaN, or give --skip-rows if "

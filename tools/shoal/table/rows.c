@@ -17,9 +17,10 @@ place line_after(place line) { return (place){strchr(line.text, '\n') + 1, line.
 
 bool line_has(const char *line, char character) { return line[strcspn(line, (char[]){character, '\n', 0})] != '\n'; }
 
-bool line_is_comment(const char *line) {
+const char *line_comment(const char *line) {
     while (is_blank((unsigned char)*line)) line++;
-    return *line == '#' && !starts_with_error_value(line);
+    if (*line == '#') return starts_with_error_value(line) ? NULL : line + 1;
+    return line[0] == '/' && line[1] == '/' ? line + 2 : NULL;
 }
 
 void rows_open(rows *rows, const char *path, const char *end) {
@@ -106,8 +107,8 @@ static void start_row(rows *rows, place line, const char *text, const char *end)
 }
 
 void rows_split_line(rows *rows, place line) {
-    const char *text = line_is_comment(line.text) ? strchr(line.text, '#') + 1 : line.text;
-    start_row(rows, line, text, line_after(line).text);
+    const char *comment = line_comment(line.text);
+    start_row(rows, line, comment ? comment : line.text, line_after(line).text);
     if (!rows->is_whole) csv_fini(&rows->parser, add_cell, end_record, rows);
 }
 

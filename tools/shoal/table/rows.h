@@ -40,7 +40,7 @@ void rows_use(rows *rows, char delimiter);
 bool rows_next(rows *rows);
 bool rows_next_filled(rows *rows);
 
-/* Makes one line the current row, less its leading # if it is a comment. A quote that it leaves open is no failure. */
+/* Makes one line the current row, less its mark if it is a comment. A quote that it leaves open is no failure. */
 void rows_split_line(rows *rows, place line);
 
 /* Without its quotes and the spaces around it. Cells past the row's end are empty. */
@@ -49,7 +49,10 @@ static inline const char *rows_cell(const rows *rows, size_t k) {
 }
 
 place line_after(place line);
-bool line_is_comment(const char *line);
 bool line_has(const char *line, char character);
+
+/* What follows the # or // that starts a line, or NULL if the line is no comment. */
+const char *line_comment(const char *line);
+static inline bool line_is_comment(const char *line) { return line_comment(line) != NULL; }
 
 #endif

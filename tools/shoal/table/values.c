@@ -112,7 +112,7 @@ static void note_commented_rows(values *values, place line, place row) {
     rows *rows = &values->reader->rows;
     const place next = rows->next;
     for (; line.text < row.text; line = line_after(line)) {
-        if (!line_is_comment(line.text) || strchr(line.text, '#')[1] == ' ') continue;
+        if (!line_is_comment(line.text) || *line_comment(line.text) == ' ') continue;
         rows_split_line(rows, line);
         if (rows->count >= values->reader->width && is_number(values->reader, rows_cell(rows, *values->reader->chosen)))
             note(&values->commented, line.line, 0);
@@ -173,7 +173,7 @@ static void give_warnings(const values *values) {
              "--blank-rows nan or --blank-rows skip",
              reader->path, values->blank.line, and_more(values->blank).string);
     if (values->commented.count)
-        warn("%s, line %lld: a row%s is skipped as a comment: if its # is part of a label, put the label in quotes",
+        warn("%s, line %lld: a row%s is skipped as a comment: if it is data, put its first cell in quotes",
              reader->path, values->commented.line, and_more(values->commented).string);
 }
 
