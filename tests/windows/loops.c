@@ -14,7 +14,7 @@ SHOAL_SHARED(windows,
         assert(of.tag == 's');
         const float narrow = (float)of.real;
         facts[0] = sizeof(long) + 10 * sizeof 1L + 100 * sizeof(sample) + 10000 * offsetof(sample, bits);
-        facts[1] = of.bits * 2654435761UL;
+        facts[1] = (of.bits * 2654435761UL) >> 1;
         facts[2] = (of.whole + 0U + 1L) >> 8;
         facts[3] = ULONG_MAX + of.bits;
         facts[4] = labs(of.whole) + __builtin_clzl(of.bits | 1);
@@ -28,7 +28,7 @@ SHOAL_SHARED(windows,
         facts[12] = fpclassify(narrow);
         facts[13] = of.real + 0x1p-60 == of.real;
         facts[14] = (0x80000000L + of.whole) >> 4;
-        facts[15] = of.whole / 3 * 2;
+        facts[15] = of.whole / 3;
     });
 /* clang-format on */
 

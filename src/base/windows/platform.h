@@ -25,11 +25,11 @@ typedef struct condition {
 #ifdef _WIN64
 #define COMPILER_OPTIONS "-static"
 #define COMPILER_MACRO "__MINGW64__"
-#define COMPILER_KIND "a 64-bit MinGW-w64 gcc or clang"
+#define COMPILER_KIND "a 64-bit MinGW-w64 gcc (8 or later) or clang"
 #else
 #define COMPILER_OPTIONS "-static", "-m32", "-mfpmath=sse", "-mstackrealign"
 #define COMPILER_MACRO "__MINGW32__"
-#define COMPILER_KIND "a 32-bit MinGW-w64 gcc or clang"
+#define COMPILER_KIND "a 32-bit MinGW-w64 gcc (8 or later) or clang"
 #endif
 
 /* Vendors' libraries: the names that their makers, MSYS2, conda and vcpkg give their files, and what to do where they
