@@ -301,7 +301,7 @@ REFUSALS = [
     ("1,2\n3,4,5\n6,7,8\n", "", "line 2, column 3: the row is ragged"),
     ("1,2,3\n4,5\n", "", "line 2, column 3: the row is ragged"),
     ("1,2\n3\n4,5\n", "", "line 2, column 2: the row is ragged"),
-    ("1.5 2\n3.5,4\n5.5,6\n", "", "line 2, column 2: the row is ragged"),
+    ("1.5 2\n3.5,4\n5.5,6\n", "", "line 1, column 1: '1.5 2'"),
     ("a, b, c\n1, 2\n", "", "line 2, column 3 (c): the row is ragged"),
     ("x,y\n1,5,2,5\n", "", "line 2, column 3: the row is ragged"),
     ("x,y,z\r\n\r\n# 1\r\n1,2\r\n", ":x", "line 4, column 3 (z): the row is ragged"),

@@ -13,7 +13,9 @@ void help_show(void) {
           "\n",
           stdout);
     printf("  NAME=FILE             an array from a file (%s)\n", format_list(READING));
-    fputs("  NAME=FILE:TYPE:SHAPE  an array from bare little-endian elements, row by row\n"
+    fputs("  NAME=FILE:COLUMNS     a table's columns, by name or by number from 1: Close, Open,Close or 2-4\n"
+          "  NAME=FILE:TYPE:SHAPE  an array from bare little-endian elements, row by row\n"
+          "  NAME=-                standard input, in place of any FILE\n"
           "  NAME=NUMBER           a number, such as 3, -1.5e3, 1+2j or True\n",
           stdout);
     printf("  -o FILE               write the next result to a file (%s) instead of printing it\n",
@@ -25,11 +27,20 @@ void help_show(void) {
           "  --devices             list the devices, and what each unusable one lacks\n"
           "  --                    no later argument is an option\n"
           "\n"
+          "Tables are worked out from the file. To settle one (or only a's, as in --header a=1):\n"
+          "  --delimiter D         comma, semicolon, tab, space or a character\n"
+          "  --decimal MARK        point or comma; --thousands MARK names the other one\n"
+          "  --header N            the number of rows above the data\n"
+          "  --skip-rows N         ignore the first N lines; --skip-footer N, the last\n"
+          "  --missing WORD        read this text as NaN; --blank-rows nan or skip, blank rows\n"
+          "  --dtype TYPE          the array's type, in place of float64\n"
+          "\n"
           "Examples:\n"
           "  shoal '100 + 100'\n"
           "  shoal 'mean(a, axis=0)' a=frame.npy\n"
           "  shoal 'mean(a, axis=0), mean(a, axis=1)' a=frame.npy -o columns.csv -o rows.npy\n"
           "  shoal 'm = mean(a); (a - m) * gain' a=frame.npy gain=1.5 -o flat.npy\n"
+          "  shoal 'max(a) - min(a)' a=prices.csv:Close\n"
           "  shoal 'sum(a)' a=frame.raw:int16:2048x2048 --explain\n"
           "\n"
           "Element-wise formulas and reductions stream .npy and raw files, which may be larger than memory.\n"
