@@ -33,8 +33,9 @@ deb:
 # Cross-compiles into $(WINDOWS)/64 and $(WINDOWS)/32. With WINDOWS_FORMATS empty, shoal.exe lacks CSV, PNG and TIFF.
 windows: windows-packages $(WINDOWS_FORMATS:%=%/licences/zlib.txt)
 	cmake -B $(WINDOWS)/work64 --toolchain cmake/mingw64.cmake -DCMAKE_FIND_ROOT_PATH="$(abspath $(WINDOWS_FORMATS))" \
-		$(CMAKE_OPTIONS) --log-level=WARNING
-	cmake -B $(WINDOWS)/work32 --toolchain cmake/mingw32.cmake -DSHOAL_COMMAND=OFF $(CMAKE_OPTIONS) --log-level=WARNING
+		$(CMAKE_OPTIONS) --log-level=WARNING --no-warn-unused-cli
+	cmake -B $(WINDOWS)/work32 --toolchain cmake/mingw32.cmake -DSHOAL_COMMAND=OFF \
+		$(CMAKE_OPTIONS) --log-level=WARNING --no-warn-unused-cli
 	for bits in 64 32; do cmake --build $(WINDOWS)/work$$bits -j $(JOBS) && \
 		cmake --install $(WINDOWS)/work$$bits --prefix $(WINDOWS)/$$bits --strip >/dev/null || exit 1; done
 	$(if $(WINDOWS_FORMATS),cp -r $(WINDOWS_FORMATS)/licences $(WINDOWS)/64/share/doc/shoal)
