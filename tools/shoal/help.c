@@ -6,19 +6,33 @@
 #include "format.h"
 
 void help_show(void) {
-    fputs("usage: shoal [--device DEVICE] [--explain[=source]] FORMULA [NAME=INPUT ...] [-o FILE ...]\n"
+    fputs("usage: shoal [OPTION ...] FORMULA [NAME=INPUT ...] [-o FILE ...]\n"
           "       shoal --devices | --help | --version\n"
           "\n"
           "Evaluates a formula, spelt as in NumPy, on a GPU or the CPU.\n"
+          "\n"
+          "Examples:\n"
+          "  shoal --device gpu '100 + 100'\n"
+          "  shoal 'mean(a, axis=0)' a=frame.npy\n"
+          "  shoal 'mean(a, axis=0), mean(a, axis=1)' a=frame.tif -o columns.csv -o rows.svg\n"
+          "  shoal '(a - mean(a)) * gain' a=frame.png gain=1.5 -o flat.tif\n"
+          "  shoal 'max(a, axis=0)' a=stack.tif -o brightest.png\n"
+          "  shoal 'mean(a)' a=prices.csv:Close\n"
+          "  shoal 'sum(a)' a=frame.raw:int16:2048x2048 --explain\n"
+          "  seq 100 | shoal 'sum(a)' a=-\n"
           "\n",
           stdout);
-    printf("  NAME=FILE             an array from a file (%s)\n", format_list(READING));
-    fputs("  NAME=FILE:COLUMNS     a table's columns, by name or by number from 1: Close, Open,Close or 2-4\n"
-          "  NAME=FILE:TYPE:SHAPE  an array from bare little-endian elements, row by row\n"
-          "  NAME=-                standard input, in place of any FILE\n"
-          "  NAME=NUMBER           a number, such as 3, -1.5e3, 1+2j or True\n",
-          stdout);
-    printf("  -o FILE               write the next result to a file (%s) instead of printing it\n",
+    printf("Inputs:\n"
+           "  NAME=FILE             an array from a file: %s\n"
+           "  NAME=FILE:COLUMN      a column of a table, by its name or number\n"
+           "  NAME=FILE:TYPE:SHAPE  bare little-endian elements, row by row\n"
+           "  NAME=-                standard input, in any of these forms\n"
+           "  NAME=NUMBER           a number, such as 3, -1.5e3, 1+2j or True\n"
+           "\n",
+           format_list(READING));
+    printf("Options:\n"
+           "  -o FILE               save the next result instead of printing it: %s;\n"
+           "                        .svg plots a result of one axis, and .png scales floats to be looked at\n",
            format_list(WRITING));
     fputs("  --device DEVICE       auto, gpu, cuda[:N], opencl[:N], cpu or serial; the default is\n"
           "                        $SHOAL_DEVICE, else auto\n"
@@ -27,22 +41,19 @@ void help_show(void) {
           "  --devices             list the devices, and what each unusable one lacks\n"
           "  --                    no later argument is an option\n"
           "\n"
-          "Tables are worked out from the file. To settle one (or only a's, as in --header a=1):\n"
-          "  --delimiter D         comma, semicolon, tab, space or a character\n"
-          "  --decimal MARK        point or comma; --thousands MARK names the other one\n"
-          "  --header N            the number of rows above the data\n"
-          "  --skip-rows N         ignore the first N lines; --skip-footer N, the last\n"
-          "  --missing WORD        read this text as NaN; --blank-rows nan or skip, blank rows\n"
-          "  --dtype TYPE          the array's type, in place of float64\n"
+          "A table's layout is worked out from the file. These settle it, for every table or, as in\n"
+          "--header a=1, for one:\n"
+          "  --delimiter D         comma, semicolon, tab, space or another character\n"
+          "  --decimal MARK        point or comma\n"
+          "  --thousands MARK      comma or point\n"
+          "  --skip-rows N         lines to ignore at the top\n"
+          "  --header N            rows that name the columns; 0 for none\n"
+          "  --skip-footer N       rows to ignore at the end\n"
+          "  --blank-rows WHAT     skip or nan\n"
+          "  --missing WORD        a word that stands for NaN\n"
+          "  --dtype TYPE          the array's type, such as int64\n"
           "\n"
-          "Examples:\n"
-          "  shoal '100 + 100'\n"
-          "  shoal 'mean(a, axis=0)' a=frame.npy\n"
-          "  shoal 'mean(a, axis=0), mean(a, axis=1)' a=frame.npy -o columns.csv -o rows.npy\n"
-          "  shoal 'm = mean(a); (a - m) * gain' a=frame.npy gain=1.5 -o flat.npy\n"
-          "  shoal 'max(a) - min(a)' a=prices.csv:Close\n"
-          "  shoal 'sum(a)' a=frame.raw:int16:2048x2048 --explain\n"
-          "\n"
+          "Images are rows x columns, then any channels; a stack's pages come first.\n"
           "Element-wise formulas and reductions stream .npy and raw files, which may be larger than memory.\n"
           "The exit status is 0, 1 for a failed job, or 2 for wrong usage.\n",
           stdout);
