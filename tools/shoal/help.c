@@ -24,9 +24,9 @@ void help_show(void) {
           stdout);
     printf("Inputs:\n"
            "  NAME=FILE             an array from a file: %s\n"
-           "  NAME=FILE:COLUMN      a column of a table, by its name or number\n"
+           "  NAME=FILE:COLUMNS     a table's columns, by name or by number from 1: Close, Open,Close or 2-4\n"
            "  NAME=FILE:TYPE:SHAPE  bare little-endian elements, row by row\n"
-           "  NAME=-                standard input, in any of these forms\n"
+           "  NAME=-                standard input, in place of any FILE\n"
            "  NAME=NUMBER           a number, such as 3, -1.5e3, 1+2j or True\n"
            "\n",
            format_list(READING));
@@ -47,7 +47,7 @@ void help_show(void) {
           "  --decimal MARK        point or comma\n"
           "  --thousands MARK      comma or point\n"
           "  --skip-rows N         lines to ignore at the top\n"
-          "  --header N            rows that name the columns; 0 for none\n"
+          "  --header N            rows above the data; 0 for none\n"
           "  --skip-footer N       rows to ignore at the end\n"
           "  --blank-rows WHAT     skip or nan\n"
           "  --missing WORD        a word that stands for NaN\n"
