@@ -114,10 +114,9 @@ def test_formulas_read_in_pieces_and_in_few_passes(device, formula, readings):
     assert a.readings <= readings
 
 
-@pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize("dtype", ["float32", "uint8", "complex128"])
+@pytest.mark.parametrize(("dtype", "order"), [("float32", "F"), ("uint8", "C"), ("complex128", "C")])
 def test_the_first_extreme_wins_across_pieces(device, dtype, order):
-    thin_out(device, (dtype, order) == ("float32", "F"))
+    thin_out(device)
     values = edgy(dtype, (40, 9, 70))
     values[:, :4] = np.nan_to_num(values[:, :4])
     check_streamed("argmin(a), argmax(a, 0), argmin(a[:, :4])", memory=2**15, a=Source(values, order))

@@ -24,14 +24,6 @@ static double mark_inputs(graph *graph, int index) {
     return bytes;
 }
 
-static int explain_holding(int status) {
-    if (status != SHOAL_ERROR_MEMORY) return status;
-    return fail(SHOAL_ERROR_MEMORY,
-                "this part of the formula needs a whole array at once, as only element-wise work, slices and "
-                "reductions stream: %s",
-                shoal_error());
-}
-
 static int load_inputs(graph *graph, int index) {
     mark_inputs(graph, index);
     for (node *own = graph->nodes; own <= graph->nodes + index; own++) {
@@ -39,7 +31,7 @@ static int load_inputs(graph *graph, int index) {
         log_line("`%s` cannot be streamed here, so all %s of it are held", own->outside->input->name,
                  describe_size((uint64_t)node_bytes(own)).string);
         const box all = box_whole(&own->shape);
-        TRY(explain_holding(outside_load(own->outside, &all, graph->device, &own->computed)));
+        TRY(outside_load(own->outside, &all, graph->device, &own->computed));
     }
     return 0;
 }
@@ -67,7 +59,7 @@ static int survey(const pass *own, int index, text *queue, bool *is_ready) {
     if (found.bytes <= 1 && !(is_slow && 2 * held < (double)buffer_room(graph->device))) return 0;
     *is_ready = false;
     TRY(load_inputs(graph, index));
-    return explain_holding(run_nodes(graph, &index, 1));
+    return run_nodes(graph, &index, 1);
 }
 
 /* Gathers the totals that can share the next pass. It leaves `queue` empty if the nodes need none. */
@@ -121,7 +113,7 @@ static int fill_by_tiles(shoal_stream *stream, int index, shoal_array *array, ti
 static int store_by_tiles(shoal_stream *stream, int index) {
     node *own = &stream->graph.nodes[index];
     shoal_array *array;
-    TRY(explain_holding(array_make(stream->graph.device, own->type, &own->shape, &array)));
+    TRY(array_make(stream->graph.device, own->type, &own->shape, &array));
     tile latest = {.array = NULL};
     const int status = fill_by_tiles(stream, index, array, &latest);
     shoal_free(latest.array);

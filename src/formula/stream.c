@@ -114,7 +114,12 @@ shoal_stream *shoal_stream_open(const char *formula, int binding_count, const sh
     }
     graph_start(&stream->graph);
     if (options) stream->options = *options;
-    if (!start(stream, &(request){formula, binding_count, input_count, bindings, inputs})) return stream;
+    const int status = start(stream, &(request){formula, binding_count, input_count, bindings, inputs});
+    if (!status) return stream;
+    if (status == SHOAL_ERROR_MEMORY)
+        error_record(SHOAL_ERROR_MEMORY,
+                     "only element-wise work, slices and reductions stream, and the rest needs whole arrays: %s",
+                     shoal_error());
     shoal_stream_close(stream);
     return NULL;
 }
