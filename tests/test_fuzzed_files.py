@@ -34,16 +34,13 @@ def damaged(sample, chance):
     return data
 
 
-FINDINGS = {"npy": [], "table": []}
-
-
 @pytest.mark.parametrize(("name", "make_samples"), [("npy", npy_samples), ("table", table_samples)])
 def test_no_file_crashes_a_reader(name, make_samples, tmp_path):
     program = (BUILD / "sanitize" if (BUILD / "sanitize").exists() else BUILD) / "tests" / f"replay_{name}"
     if not program.exists():
         pytest.skip(f"{program} was not built")
     chance = random.Random(5)
-    inputs = FINDINGS[name] + [damaged(sample, chance) for sample in make_samples(chance) * 20]
+    inputs = [damaged(sample, chance) for sample in make_samples(chance) * 20]
     for k, data in enumerate(inputs):
         (tmp_path / str(k)).write_bytes(data)
     done = machine.run(program, *(tmp_path / str(k) for k in range(len(inputs))))

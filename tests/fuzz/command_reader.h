@@ -6,7 +6,7 @@
        -Lbuild/lib -Wl,-rpath,build/lib -lshoal -lcsv -o build/fuzz
    build/fuzz -dict=tests/fuzz/NAME.dict -max_len=400 -timeout=5 -close_fd_mask=2 -max_total_time=120 "$(mktemp -d)"
 
-   Add what they find to test_fuzzed_files.py, which replays it. */
+   test_fuzzed_files.py feeds them the other tests' files, damaged at random. Add what they find to those. */
 #ifndef FUZZ_COMMAND_READER_H
 #define FUZZ_COMMAND_READER_H
 

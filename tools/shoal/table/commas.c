@@ -3,7 +3,8 @@
 
 #include "message.h"
 
-#define CURE "give --delimiter , for two columns, --decimal , for decimal commas, or --thousands , for thousands"
+#define CURE \
+    "give --delimiter comma for two columns, --decimal comma for decimal commas, or --thousands comma for thousands"
 
 static int fail_ambiguous(const reader *reader, place line) {
     return fail("%s is ambiguous: line %lld is '%s', which may be one number or two: " CURE, reader->path, line.line,
@@ -18,7 +19,7 @@ static int check_single_column(reader *reader) {
         const char *text = rows_cell(rows, 0);
         if (!strchr(text, ',') || !is_number(reader, text) || line_has(rows->place.text, '"')) continue;
         return fail("%s is ambiguous: line %lld, column 1 has '%s', which is a ragged row or one number: correct it, "
-                    "or give --decimal , for decimal commas or --thousands , for thousands",
+                    "or give --decimal comma for decimal commas or --thousands comma for thousands",
                     reader->path, rows->place.line, shortened(text).string);
     }
     return 0;

@@ -17,7 +17,7 @@ static const char *cure_for_ragged(reader *reader, size_t cells) {
     const bool is_short = cells < reader->width, is_guessed = !reader->options.delimiter;
     if (is_guessed && delimiter == ',' && (cells == 1 || reader->width == 1) &&
         is_number(reader, rows_cell(&reader->rows, 0)))
-        return "correct the row or, if each line is one number, give --decimal , or --thousands ,";
+        return "correct the row or, if each line is one number, give --decimal comma or --thousands comma";
     if (is_guessed && delimiter == '\t' && reader->rows.count > reader->width && has_gap(&reader->rows))
         return "correct the row or, if runs of tabs only align the columns, give --delimiter space";
     if (delimiter == ',' && !is_short) return "correct the row, and put any cell that has a comma in quotes";
