@@ -259,7 +259,7 @@ static int opencl_launch(device *device, void *function, const launch *launch) {
 static int opencl_lend(device *device, native_work *work, void *context) {
     const card *card = device->state;
     const int status = work(&(native){card->handle, card->context, card->queue}, context);
-    TRY(judge(device, status ? api.clFinish(card->queue) : submit(device), "run a library's kernel"));
+    TRY(judge(device, status ? api.clFinish(card->queue) : api.clFlush(card->queue), "run a library's kernel"));
     return status;
 }
 

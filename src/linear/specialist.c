@@ -32,9 +32,12 @@ int specialist_load(specialist *library, const device *device, const char *work)
     return 0;
 }
 
+/* On a CPU's OpenCL driver a library's kernels are waited for, as shoal's own are: see opencl.c. */
 static int lend(device *device, native_work *work, void *context) {
     TRY(device_check(device));
-    return device->backend->lend ? device->backend->lend(device, work, context) : work(NULL, context);
+    if (!device->backend->lend) return work(NULL, context);
+    TRY(device->backend->lend(device, work, context));
+    return device->is_gpu ? 0 : device_wait(device);
 }
 
 int specialist_call(device *device, native_work *work, void *context, bool can_repeat) {
