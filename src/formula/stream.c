@@ -126,18 +126,16 @@ shoal_stream *shoal_stream_open(const char *formula, int binding_count, const sh
 
 int shoal_stream_count(const shoal_stream *stream) { return stream ? stream->graph.result_count : -1; }
 
-static int find_result(const shoal_stream *stream, int result, const node **found) {
-    if (!stream) return error_for_null_array();
-    if (result < 0 || result >= stream->graph.result_count)
-        return fail(SHOAL_ERROR_ARGUMENT, "there is no result %d: the formula has %d, counted from 0", result,
-                    stream->graph.result_count);
-    *found = &stream->graph.nodes[stream->graph.results[result]];
-    return 0;
+static int check_result(const shoal_stream *stream, int result) {
+    if (result >= 0 && result < stream->graph.result_count) return 0;
+    return fail(SHOAL_ERROR_ARGUMENT, "there is no result %d: the formula has %d, counted from 0", result,
+                stream->graph.result_count);
 }
 
 int shoal_stream_describe(const shoal_stream *stream, int result, shoal_type *type, int *rank, const int64_t **shape) {
-    const node *own = NULL;
-    TRY(find_result(stream, result, &own));
+    if (!stream) return error_for_null_array();
+    TRY(check_result(stream, result));
+    const node *own = &stream->graph.nodes[stream->graph.results[result]];
     if (type) *type = own->type;
     if (rank) *rank = own->shape.rank;
     if (shape) *shape = own->shape.extents;
@@ -145,8 +143,9 @@ int shoal_stream_describe(const shoal_stream *stream, int result, shoal_type *ty
 }
 
 int shoal_stream_read(shoal_stream *stream, int result, int64_t start, shoal_type type, void *to, int64_t count) {
-    const node *own = NULL;
-    TRY(find_result(stream, result, &own));
+    if (!stream) return error_for_null_array();
+    TRY(check_result(stream, result));
+    const node *own = &stream->graph.nodes[stream->graph.results[result]];
     TRY(type_check(type));
     const int64_t total = shape_count(&own->shape);
     if (start < 0 || count < 0 || start > total || count > total - start)
