@@ -1,4 +1,4 @@
-"""`make test-windows` cross-compiles shoal and runs these under Wine, whose OpenCL.dll reaches this machine's driver."""
+"""`make test-windows` cross-compiles shoal and runs these under Wine, whose OpenCL.dll reaches the host's driver."""
 
 import os
 import shutil

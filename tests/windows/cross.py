@@ -1,6 +1,7 @@
 """Builds programs for Windows, and runs them."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,9 @@ BUILD = Path(os.environ.get("SHOAL_WINDOWS", ROOT / "build" / "windows-test")).r
 TRIPLES = {64: "x86_64-w64-mingw32", 32: "i686-w64-mingw32"}
 BIN, INCLUDE, LIB = (BUILD / "64" / name for name in ("bin", "include", "lib"))
 NO_DRIVER = {"WINEDLLOVERRIDES": "mscoree,mshtml,opencl="}
+# At a program's exit Wine ends its other threads with SIGQUIT, whose handler PoCL's compiler has replaced. So any
+# program that has threads and has used OpenCL may seem to die of it, after it has printed everything.
+SUCCESSES = (0, -signal.SIGQUIT, 128 + signal.SIGQUIT)
 
 
 def tool(*command):
@@ -45,5 +49,5 @@ class Wine:
     def lines(self, program, *arguments, **options):
         """What a program that must succeed prints."""
         done = self.run(program, *arguments, **options)
-        assert done.returncode == 0, done.stdout.decode() + done.stderr
+        assert done.returncode in SUCCESSES, done.stdout.decode() + done.stderr
         return done.stdout.decode().splitlines()
