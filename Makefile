@@ -2,7 +2,7 @@
 JOBS := $(shell nproc)
 CMAKE_OPTIONS ?=
 PYTHON := build/venv/bin/python
-PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev
+PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev libgmp-dev libprimesieve-dev libcjson-dev zlib1g-dev
 VKFFT_PACKAGES := libvkfft-dev opencl-c-headers ocl-icd-opencl-dev
 WINDOWS := build/windows
 WINDOWS_FORMATS := build/windows-formats

@@ -1,0 +1,38 @@
+# shoal-primes sees the public headers alone, as any user's program does.
+set(missing "")
+set(libraries "")
+foreach(need gmp:gmp.h:libgmp-dev primesieve:primesieve.h:libprimesieve-dev cjson:cjson/cJSON.h:libcjson-dev
+             z:zlib.h:zlib1g-dev)
+  string(REPLACE ":" ";" need ${need})
+  list(POP_FRONT need name header package)
+  find_path(PRIMES_${name}_INCLUDE_DIR ${header})
+  find_library(PRIMES_${name}_LIBRARY ${name})
+  if(PRIMES_${name}_INCLUDE_DIR AND PRIMES_${name}_LIBRARY)
+    include_directories(SYSTEM ${PRIMES_${name}_INCLUDE_DIR})
+    list(APPEND libraries ${PRIMES_${name}_LIBRARY})
+  else()
+    string(APPEND missing " ${package}")
+  endif()
+endforeach()
+if(missing)
+  message(STATUS "shoal-primes is left out: to have it, install${missing}")
+  return()
+elseif(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(STATUS "shoal-primes is left out: it needs a 64-bit system")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+file(GLOB device_code CONFIGURE_DEPENDS */*.cl */*_plan.h)
+if(device_code)
+  add_custom_command(
+    OUTPUT embedded.c
+    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${device_code}" -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${device_code} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    VERBATIM)
+  list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+endif()
+
+add_executable(shoal-primes ${sources})
+target_include_directories(shoal-primes PRIVATE .)
+target_link_libraries(shoal-primes PRIVATE shoal ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)

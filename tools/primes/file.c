@@ -1,0 +1,85 @@
+#include "file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "report.h"
+
+/* The temporary name is always the same, so that a rerun takes over what a killed run left. */
+int file_replace(const char *path, replacement *file) {
+    struct stat old;
+    const bool exists = !stat(path, &old), is_special = exists && !S_ISREG(old.st_mode);
+    if (exists && access(path, W_OK)) return fail_file("write", path);
+    char *target = is_special ? NULL : realpath(path, NULL);
+    file->path = target ? target : text_format("%s", path);
+    file->temporary = is_special ? NULL : text_format("%s.part", file->path);
+    file->stream = fopen(is_special ? path : file->temporary, "we");
+    if (!file->stream) {
+        report_file_error("write", path);
+        free(file->path);
+        free(file->temporary);
+        return JOB_FAILED;
+    }
+    if (exists && !is_special) fchmod(fileno(file->stream), old.st_mode & 0777);
+    return 0;
+}
+
+/* Some file systems cannot do this, and the rename has succeeded all the same. */
+static void flush_folder_of(const char *path) {
+    char *copy = text_format("%s", path);
+    const int folder = open(dirname(copy), O_RDONLY | O_CLOEXEC);
+    free(copy);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+}
+
+int file_commit(replacement *file, int status) {
+    if (!status && (fflush(file->stream) || ferror(file->stream) || (file->temporary && fsync(fileno(file->stream)))))
+        status = fail_file("write", file->path);
+    if (fclose(file->stream) && !status) status = fail_file("write", file->path);
+    if (file->temporary) {
+        if (!status && rename(file->temporary, file->path)) status = fail_file("write", file->path);
+        if (status)
+            unlink(file->temporary);
+        else
+            flush_folder_of(file->path);
+    }
+    free(file->path);
+    free(file->temporary);
+    return status;
+}
+
+int file_check_writable(const char *path) {
+    struct stat old;
+    const bool exists = !stat(path, &old);
+    if (exists && S_ISDIR(old.st_mode)) errno = EISDIR;
+    if (exists ? S_ISDIR(old.st_mode) || access(path, W_OK) : errno != ENOENT) return fail_file("write", path);
+    if (exists && !S_ISREG(old.st_mode)) return 0;
+    char *target = exists ? allocated(realpath(path, NULL)) : text_format("%s", path);
+    const int status = access(dirname(target), W_OK | X_OK) ? fail_file("write", path) : 0;
+    free(target);
+    return status;
+}
+
+int file_read(const char *path, char **bytes, size_t *size) {
+    FILE *from = fopen(path, "re");
+    if (!from) return fail_file("read", path);
+    FILE *to = allocated(open_memstream(bytes, size));
+    char block[1 << 16];
+    for (size_t count; !ferror(to) && (count = fread(block, 1, sizeof block, from));) fwrite(block, 1, count, to);
+    int status = ferror(from) ? fail_file("read", path) : ferror(to) ? fail_memory() : 0;
+    fclose(from);
+    if (fclose(to) && !status) status = fail_memory();
+    if (status) {
+        free(*bytes);
+        *bytes = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,25 @@
+/* Whole files, read at once, or written so that a failure or a kill at any moment leaves the old one whole. */
+#ifndef PRIMES_FILE_H
+#define PRIMES_FILE_H
+
+#include <stdio.h>
+
+typedef struct replacement {
+    FILE *stream; /* write to this; errors are noticed by file_commit */
+    char *path, *temporary;
+} replacement;
+
+/* Opens what will become `path`. After success, call file_commit. */
+int file_replace(const char *path, replacement *file);
+
+/* If `status` is 0, flushes the file to the disk and renames it into place; otherwise removes it. Returns the status
+   after that. */
+int file_commit(replacement *file, int status);
+
+/* Fails now if file_replace would fail later, and leaves nothing behind. For a job's create. */
+int file_check_writable(const char *path);
+
+/* A file's bytes, from malloc, with a zero after them. */
+int file_read(const char *path, char **bytes, size_t *size);
+
+#endif
