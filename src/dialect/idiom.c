@@ -7,7 +7,7 @@
 
 #define BY_TYPE(for_double)                                                                                          \
     "__builtin_choose_expr ( __builtin_types_compatible_p ( __typeof__ ( $0 ) , double ) , " for_double " ( $1 ) , " \
-                                                                                                        "$2 )"
+    "$2 )"
 
 /* Spaces separate tokens. `$n` stands for those up to the pattern's next token, and takes in whole brackets. */
 static const struct {
