@@ -76,6 +76,7 @@ bench: all
 	@if python3 -c 'import numpy' 2>/dev/null; then python3 bench/run.py $(BENCH); \
 	else $(MAKE) $(PYTHON) && $(PYTHON) bench/run.py $(BENCH); fi
 	python3 bench/host_loops.py
+	python3 bench/large_numbers.py
 
 $(PYTHON): requirements-dev.txt
 	@scripts/need-packages python3 python3-venv
