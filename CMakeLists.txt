@@ -38,7 +38,8 @@ if(SHOAL_SANITIZE)
 endif()
 
 # Device code, and the headers that it shares with the host, are compiled into the library as text.
-file(GLOB device_code CONFIGURE_DEPENDS src/*/*.cl src/*/*_plan.h src/dialect/divisor.h)
+file(GLOB device_code CONFIGURE_DEPENDS src/*/*.cl src/*/*_plan.h src/dialect/divisor.h include/shoal/big/*.h)
+list(FILTER device_code EXCLUDE REGEX "big_host.h$")
 add_custom_command(
   OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DINPUTS=${device_code}" -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake

@@ -9,12 +9,21 @@
     "__builtin_choose_expr ( __builtin_types_compatible_p ( __typeof__ ( $0 ) , double ) , " for_double " ( $1 ) , " \
     "$2 )"
 
+#define BIG_CALL(count, arguments) "__extension__ ( { ( void ) shoal_big_of_" count "_ ; struct $0 ; " arguments "$5 } )"
+#define BIG_ARGUMENT(capture) "__auto_type $5 = " capture " ; "
+
 /* Spaces separate tokens. `$n` stands for those up to the pattern's next token, and takes in whole brackets. */
 static const struct {
     const char *pattern, *plain;
 } IDIOMS[] = {
     /* shoal/body.h */
     {"_Generic ( $0 , shoal_atomic_int_ * : $1 , $2 )", "$1"},
+    /* shoal/big.h */
+    {BIG_CALL("1", BIG_ARGUMENT("$1")), "$0 ( $1 )"},
+    {BIG_CALL("2", BIG_ARGUMENT("$1") BIG_ARGUMENT("$2")), "$0 ( $1 , $2 )"},
+    {BIG_CALL("3", BIG_ARGUMENT("$1") BIG_ARGUMENT("$2") BIG_ARGUMENT("$3")), "$0 ( $1 , $2 , $3 )"},
+    {BIG_CALL("4", BIG_ARGUMENT("$1") BIG_ARGUMENT("$2") BIG_ARGUMENT("$3") BIG_ARGUMENT("$4")),
+     "$0 ( $1 , $2 , $3 , $4 )"},
     /* glibc */
     {"( ( void ) sizeof ( $0 ) , __extension__ ( { if ( $1 ) ; else __assert_fail ( $2 ) ; } ) )",
      "( ( $1 ) ? ( void ) 0 : __assert_fail ( $2 ) )"},
@@ -37,7 +46,7 @@ static const struct {
     {"offsetof ( $0 , $1 )", "__offset_of ( ( ( $0 * ) 0 ) -> $1 )"},
     {"static_cast < $0 > ( $1 )", "( ( $0 ) ( $1 ) )"}};
 
-enum { CAPTURES = 4, LONGEST_CAPTURE = 4096 };
+enum { CAPTURES = 6, LONGEST_CAPTURE = 4096 };
 
 typedef struct span {
     int first, end;

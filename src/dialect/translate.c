@@ -214,7 +214,10 @@ void translate_file_scope(translator *t) {
         return;
     }
     visit_calls(t, unit->block, unit->token_count, marks, 0);
-    for (int at = 0; at < unit->block && !t->status;) {
+    translate_range(t, 0, unit->users_first);
+    if (unit->big.any) text_add(t->out, "typedef u32 uint32_t;\ntypedef u64 uint64_t;\n");
+    big_write_functions(t->device, &unit->big, PREFIX, t->out);
+    for (int at = unit->users_first; at < unit->block && !t->status;) {
         const declarator *own =
             unit->tokens[at].declarator == NONE ? NULL : &unit->declarators[unit->tokens[at].declarator];
         const bool is_declaration = own && own->specifiers.first == at;

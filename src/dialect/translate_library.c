@@ -1,6 +1,7 @@
 /* Names that the user did not declare: the C library's, and the forms that compilers expand them to. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "dialect/library.h"
 #include "dialect/translate.h"
@@ -79,6 +80,11 @@ static int write_call(translator *t, int at) {
                    function.name.start);
         return at + 2;
     }
+    const big_function big = big_function_of(&name);
+    if (big != BIG_NONE) {
+        text_print(t->out, big == BIG_OVERLOADED ? "BIG_CALL(%.*s, " : "%.*s(", name.length, name.start);
+        return at + 2;
+    }
     if (library_part_of(&name) == PARTS) return NONE;
     if (takes_doubles(&name)) translate_need_doubles(t);
     text_print(t->out, " c_%.*s(", name.length, name.start);
@@ -107,7 +113,10 @@ int translate_library_name(translator *t, int at) {
     const int after = is_called ? write_call(t, at) : NONE;
     if (after != NONE) return after;
 
-    if (is_called || own[1].kind == TOKEN_NAME)
+    if (own->length > 9 && strncmp(own->start, "shoal_big", 9) == 0)
+        translate_refuse(t, "shoal/big.h has no `%.*s`: docs/big.md lists its functions, and its widths are the "
+                         "multiples of 32 up to 4096", own->length, own->start);
+    else if (is_called || own[1].kind == TOKEN_NAME)
         translate_refuse(
             t, "a device cannot see the %s `%.*s`: define it in a SHOAL_SHARED block, and list that with uses()",
             is_called ? "function" : "type", own->length, own->start);

@@ -10,6 +10,9 @@
 int unit_read(unit *unit, const char *file_scope, const char *block, const char *const *given, int given_count,
               bool is_cplusplus) {
     *unit = (struct unit){.is_cplusplus = is_cplusplus};
+    big_find_needs(file_scope, &unit->big);
+    big_find_needs(block, &unit->big);
+    const int big_types = big_write_types(&unit->big, &unit->source);
     text_print(&unit->source, "%s\n; ", file_scope);
     const size_t block_at = unit->source.length;
     text_print(&unit->source, "{ %s\n; }%c", block, 0);
@@ -24,6 +27,8 @@ int unit_read(unit *unit, const char *file_scope, const char *block, const char 
         return fail(SHOAL_ERROR_SYNTAX, "a `}` has no match");
     TRY(idioms_rewrite(&unit->tokens, &unit->token_count, is_cplusplus));
     unit->block = unit->tokens[unit->token_count - 2].match;
+    for (int k = 0; k < big_types; k++)
+        unit->users_first = tokens_find(unit->tokens, unit->users_first, unit->block, ";") + 1;
 
     const size_t room = (size_t)unit->token_count + (size_t)given_count;
     unit->symbols = calloc(room, sizeof(symbol));

@@ -5,6 +5,7 @@
 #define DIALECT_UNIT_H
 
 #include "base/text.h"
+#include "dialect/big.h"
 #include "dialect/token.h"
 
 typedef enum symbol_kind {
@@ -81,6 +82,8 @@ typedef struct unit {
     int token_count, symbol_count, declarator_count, record_count, statement_count;
     int block; /* the block's `{`; it runs to the last token */
     unsigned effects;
+    big_needs big;
+    int users_first; /* the tokens before it declare the types of shoal/big.h */
 } unit;
 
 /* The unit keeps its own copy of all the text. Free it even after a failure. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "dialect/big.h"
 #include "dialect/prelude.h"
 
 EMBEDDED(kernel_dialect);
@@ -52,13 +53,24 @@ static void forget_macros(text *out, const char *code) {
     }
 }
 
+/* Of shoal/big.h's macros, only those with the reserved prefixes remain. */
+static void write_big(const device *device, const program *program, text *out) {
+    big_needs needs = {0};
+    big_find_needs(program->source, &needs);
+    big_find_needs(program->defines, &needs);
+    big_write_types(&needs, out);
+    big_write_functions(device, &needs, "", out);
+    if (needs.any) text_add(out, "#undef BIG_TYPE\n#undef BIG_WIDTHS\n#undef BIG_CALL\n");
+}
+
 /* The dialect is built on the prelude, none of whose names remain after it. */
-static void write_dialect(const device *device, int group_size, text *out) {
+static void write_dialect(const device *device, const program *program, text *out) {
     text prelude = {0};
     rename_all(&prelude, PRELUDE_NAMES);
     prelude_write(device, &prelude);
-    text_print(out, "#define SHOAL_GROUP_SIZE %d\n%s%s%s%s", group_size, text_string(&prelude), kernel_dialect_code,
+    text_print(out, "#define SHOAL_GROUP_SIZE %d\n%s%s%s%s", program->group_size, text_string(&prelude), kernel_dialect_code,
                kernel_atomics_code, kernel_collectives_code);
+    write_big(device, program, out);
     forget_macros(out, text_string(&prelude));
     out->failed |= prelude.failed;
     text_free(&prelude);
@@ -129,7 +141,7 @@ static lexeme skip_kernel(const device *device, lexeme at, text *out) {
 
 int program_write(const device *device, const void *context, text *out) {
     const program *program = context;
-    write_dialect(device, program->group_size, out);
+    write_dialect(device, program, out);
     rename_all(out, TAKEN_NAMES[device->dialect]);
     rename_functions(out, program->source);
     write_span(device, out, program->defines, strchr(program->defines, 0));

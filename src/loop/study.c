@@ -88,7 +88,7 @@ static void count_inner_index(const unit *unit, const job *job, int at, int *bar
 void body_study(body *body, const job *job) {
     const unit *unit = &body->unit;
     body->effects = unit_effects(unit);
-    body->is_light = unit->token_count - unit->block < LIGHT_TOKENS;
+    body->is_light = unit->token_count - unit->block < LIGHT_TOKENS && !unit->big.any;
     for (int k = 0; k < unit->statement_count; k++) body->is_light &= !is_loop(unit, &unit->statements[k]);
 
     uint64_t seen = 0;
