@@ -30,11 +30,15 @@ SHOAL_SMALL_(void, swap_if, int condition, uint32_t *a, uint32_t *b) {
     }
 }
 
+/* By borrows: gcc 12 vectorises a running choice of -1 or 1 into a maximum, which loses the -1. */
 SHOAL_SMALL_(int, compare, const uint32_t *a, const uint32_t *b) {
-    int order = 0;
+    uint32_t borrow = 0, differing = 0;
     SHOAL_UNROLL_
-    for (int i = 0; i < n; i++) order = a[i] == b[i] ? order : a[i] < b[i] ? -1 : 1;
-    return order;
+    for (int i = 0; i < n; i++) {
+        borrow = shoal_high_limb_(SHOAL_CAST(uint64_t, a[i]) - b[i] - borrow) & 1;
+        differing |= a[i] ^ b[i];
+    }
+    return borrow ? -1 : differing != 0;
 }
 
 SHOAL_SMALL_(int, compare_limb, const uint32_t *a, uint32_t b) {
