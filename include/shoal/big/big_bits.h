@@ -30,17 +30,6 @@ SHOAL_SMALL_(void, swap_if, int condition, uint32_t *a, uint32_t *b) {
     }
 }
 
-/* By borrows: gcc 12 vectorises a running choice of -1 or 1 into a maximum, which loses the -1. */
-SHOAL_SMALL_(int, compare, const uint32_t *a, const uint32_t *b) {
-    uint32_t borrow = 0, differing = 0;
-    SHOAL_UNROLL_
-    for (int i = 0; i < n; i++) {
-        borrow = shoal_high_limb_(SHOAL_CAST(uint64_t, a[i]) - b[i] - borrow) & 1;
-        differing |= a[i] ^ b[i];
-    }
-    return borrow ? -1 : differing != 0;
-}
-
 SHOAL_SMALL_(int, compare_limb, const uint32_t *a, uint32_t b) {
     uint32_t above = 0;
     SHOAL_UNROLL_
@@ -50,26 +39,19 @@ SHOAL_SMALL_(int, compare_limb, const uint32_t *a, uint32_t b) {
 
 SHOAL_SMALL_(int, is_zero, const uint32_t *a) { return SHOAL_DO_(compare_limb, a, 0) == 0; }
 
+/* These leave their loops early. gcc 12 miscompiles the other way, a running choice, where it vectorises it. */
 SHOAL_SMALL_(int, bit_length, const uint32_t *a) {
-    uint32_t top = 0;
-    int place = 0;
     SHOAL_UNROLL_
-    for (int i = 0; i < n; i++) {
-        place = a[i] ? i : place;
-        top = a[i] ? a[i] : top;
-    }
-    return top ? 32 * place + shoal_limb_length_(top) : 0;
+    for (int i = n - 1; i >= 0; i--)
+        if (a[i]) return 32 * i + shoal_limb_length_(a[i]);
+    return 0;
 }
 
 SHOAL_SMALL_(int, trailing_zeros, const uint32_t *a) {
-    uint32_t bottom = 1;
-    int place = n;
     SHOAL_UNROLL_
-    for (int i = n - 1; i >= 0; i--) {
-        place = a[i] ? i : place;
-        bottom = a[i] ? a[i] : bottom;
-    }
-    return 32 * place + shoal_limb_zeros_(bottom);
+    for (int i = 0; i < n; i++)
+        if (a[i]) return 32 * i + shoal_limb_zeros_(a[i]);
+    return 32 * n;
 }
 
 SHOAL_SMALL_(int, bit, const uint32_t *a, int index) {

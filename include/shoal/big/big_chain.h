@@ -4,8 +4,8 @@
 /* What a sum of digits carries out of limb n - 1, which may be the low half of the last digit. */
 #define SHOAL_TOP_(sum) shoal_low_limb_(SHOAL_CAST(uint64_t, (sum) >> (n % SHOAL_DIGIT_LIMBS_ ? 32 : SHOAL_DIGIT_BITS_)))
 
-SHOAL_SMALL_(uint32_t, sum, uint32_t *r, const uint32_t *a, const uint32_t *b, uint32_t carry) {
-    shoal_digit_pair_ sum = SHOAL_CAST(shoal_digit_pair_, carry) << SHOAL_DIGIT_BITS_;
+SHOAL_SMALL_(uint32_t, sum, uint32_t *r, const uint32_t *a, const uint32_t *b) {
+    shoal_digit_pair_ sum = 0;
     SHOAL_UNROLL_
     for (int i = 0; i < SHOAL_DIGITS_(n); i++) {
         sum = (sum >> SHOAL_DIGIT_BITS_) + shoal_get_digit_(a, n, i) + shoal_get_digit_(b, n, i);
@@ -14,8 +14,8 @@ SHOAL_SMALL_(uint32_t, sum, uint32_t *r, const uint32_t *a, const uint32_t *b, u
     return SHOAL_TOP_(sum);
 }
 
-SHOAL_SMALL_(uint32_t, difference, uint32_t *r, const uint32_t *a, const uint32_t *b, uint32_t borrow) {
-    shoal_digit_ owed = borrow;
+SHOAL_SMALL_(uint32_t, difference, uint32_t *r, const uint32_t *a, const uint32_t *b) {
+    shoal_digit_ owed = 0;
     SHOAL_UNROLL_
     for (int i = 0; i < SHOAL_DIGITS_(n); i++) {
         const shoal_digit_ from = shoal_get_digit_(a, n, i), taken = shoal_get_digit_(b, n, i);

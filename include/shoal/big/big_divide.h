@@ -16,9 +16,9 @@ SHOAL_SMALL_(void, long_division, uint32_t *q, uint32_t *rest, const uint32_t *d
         uint32_t product[SHOAL_ROOM_];
         SHOAL_DO_(set, product, 0);
         top -= SHOAL_DO_(add_product, product, divisor, q[0]);
-        top -= SHOAL_DO_(difference, rest, rest, product, 0);
+        top -= SHOAL_DO_(difference, rest, rest, product);
         SHOAL_ROLLED_
-        for (; top; q[0]--) top += SHOAL_DO_(sum, rest, rest, divisor, 0);
+        for (; top; q[0]--) top += SHOAL_DO_(sum, rest, rest, divisor);
     }
 }
 
