@@ -17,7 +17,8 @@ EMBEDDED(big_power);
 EMBEDDED(big_product);
 EMBEDDED(big_u64);
 
-/* Loops over more limbs than this stay loops: the numbers would not fit in a GPU's registers. */
+/* Loops over more limbs than this stay loops: the numbers would not fit in a GPU's registers. NVRTC must be
+   told so: left to itself it unrolls 128 limbs, takes 7 s over a division, and overflows its stack on an inverse. */
 enum { MOST_UNROLLED = 32 };
 
 static bool starts_with(const char *string, const char *start) { return strncmp(string, start, strlen(start)) == 0; }
@@ -48,7 +49,7 @@ int big_write_types(const big_needs *needs, text *out) {
 
 static void write_width(const device *device, int limbs, bool has_type, text *out) {
     text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n", limbs, 32 * limbs,
-               device->is_gpu && limbs <= MOST_UNROLLED ? "UNROLL" : "");
+               !device->is_gpu ? "" : limbs <= MOST_UNROLLED ? "UNROLL" : "ROLLED");
     text_print(out, "%s%s%s%s", big_bits_code, big_chain_code, big_add_code, big_product_code);
     text_print(out, "%s%s%s", big_divide_code, big_power_code, big_gcd_code);
     text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n", has_type ? "SHOAL_BIG_WRAPPERS_" : "");
