@@ -17,7 +17,7 @@ CHECKS = """
 LISTS = {
     "cuda": ("cuda.h", "device/cuda_api.h", ["CUDA_CONSTANTS", "CUDA_FUNCTIONS"]),
     "nvrtc": ("nvrtc.h", "device/cuda_api.h", ["NVRTC_FUNCTIONS"]),
-    "opencl": ("CL/cl.h", "device/opencl_api.h", ["OPENCL_CONSTANTS", "OPENCL_FUNCTIONS"]),
+    "opencl": ("CL/opencl.h", "device/opencl_api.h", ["OPENCL_CONSTANTS", "OPENCL_FUNCTIONS"]),
     "cublas": ("cublas_v2.h", "linear/cublas_api.h", ["CUBLAS_CONSTANTS", "CUBLAS_FUNCTIONS"]),
     "cufft": ("cufftXt.h", "linear/cufft_api.h", ["CUFFT_CONSTANTS", "CUFFT_FUNCTIONS"]),
     "clblast": ("clblast_c.h", "linear/clblast_api.h", ["CLBLAST_CONSTANTS", "CLBLAST_FUNCTIONS"]),

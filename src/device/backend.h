@@ -59,6 +59,10 @@ extern const backend cuda_backend, opencl_backend, cpu_backend;
 /* Serial loops need no compiler, so that device looks for one only before its first kernel. */
 int cpu_prepare(device *device);
 
+/* The compute capabilities of the P100, V100, A100, H100 and B200. The cards between have a 32nd of the rate, or less.
+ */
+static inline bool nvidia_has_fast_doubles(int major, int minor) { return major >= 6 && major <= 10 && minor == 0; }
+
 /* Fails with the lines of a compiler's log that state errors. */
 int fail_to_compile(const device *device, const char *log);
 

@@ -112,6 +112,7 @@ static int cuda_open(device *device) {
     device->argument_bytes = 4096;
     device->largest_group = 1024;
     device->has_doubles = true;
+    device->has_fast_doubles = nvidia_has_fast_doubles(major, minor);
     return 0;
 }
 

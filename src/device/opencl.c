@@ -72,6 +72,13 @@ static const char *pointer_option(const device *device, cl_uint vendor, const ch
    for a CPU's driver the source stands in for the binary, and that cache spares the compiling. */
 static bool keeps_source(const device *device) { return !device->is_gpu; }
 
+static bool has_fast_doubles(cl_device_id nvidia_card) {
+    cl_uint major = 0, minor = 0;
+    QUERY(nvidia_card, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major);
+    QUERY(nvidia_card, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
+    return nvidia_has_fast_doubles((int)major, (int)minor);
+}
+
 static int opencl_open(device *device) {
     card *card = device->state = calloc(1, sizeof *card);
     if (!card) return fail_host_memory();
@@ -96,6 +103,7 @@ static int opencl_open(device *device) {
     device->processors = (int)processors;
     device->largest_group = largest_group < 1024 ? (int)largest_group : 1024;
     device->has_doubles = doubles != 0;
+    device->has_fast_doubles = vendor == NVIDIA && has_fast_doubles(handle);
     if (largest_group < SMALLEST_GROUP)
         return fail(SHOAL_ERROR_DEVICE, "%s (%s) allows groups of %zu threads, and shoal needs %d: use another device",
                     device->name, name, largest_group, SMALLEST_GROUP);
