@@ -5,8 +5,13 @@ function in JOBS that takes the options and yields rows, and that exits if a res
 """
 
 import argparse
+import ctypes as c
+import ctypes.util
 import os
 import random
+import statistics
+import sys
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +25,84 @@ class Row(NamedTuple):
     peer_rate: float | None = None
 
 
-JOBS = {}
+# Bits: the target, and CGBN's powers a second.
+POWERS = {
+    256: (7.5e7, 5.11e7),
+    512: (1.8e7, 1.41e7),
+    1024: (2.6e6, 2.12e6),
+    2048: (3.7e5, 3.32e5),
+    4096: (4.4e4, 4.23e4),
+}
+UINT64, CALL_SECONDS, MOST_BYTES = 9, 0.05, 1 << 27
+
+
+def load_shoal(options):
+    shoal = c.CDLL(str(options.build / "lib" / "libshoal.so.0"))
+    shoal.shoal_error.restype = c.c_char_p
+    shoal.shoal_create.restype = shoal.shoal_batch_power.restype = c.c_void_p
+    if shoal.shoal_use(options.device.encode()):
+        sys.exit(shoal.shoal_error().decode())
+    return shoal
+
+
+def random_operands(bits, rows):
+    """The limbs of bases, of full-length exponents and of full-length odd moduli."""
+    size = bits // 8
+    bases, exponents, moduli = (bytearray(random.randbytes(rows * size)) for _ in range(3))
+    for limbs, byte, bit in (exponents, size - 1, 128), (moduli, size - 1, 128), (moduli, 0, 1):
+        limbs[byte::size] = limbs[byte::size].translate(bytes(value | bit for value in range(256)))
+    return [bytes(limbs) for limbs in (bases, exponents, moduli)]
+
+
+def time_powers(shoal, bits, rows):
+    """The median seconds of a call and a wait, with the operands on the device. Python checks a few rows."""
+    operands, size = random_operands(bits, rows), bits // 8
+    shape = (c.c_int64 * 2)(rows, bits // 64)
+    arrays = [c.c_void_p(shoal.shoal_create(UINT64, 2, shape, limbs)) for limbs in operands]
+    times, results = [], c.create_string_buffer(rows * size)
+    for _ in range(3):
+        start = time.perf_counter()
+        powers = c.c_void_p(shoal.shoal_batch_power(*arrays))
+        if not powers or shoal.shoal_sync():
+            sys.exit(shoal.shoal_error().decode())
+        times.append(time.perf_counter() - start)
+        shoal.shoal_read_as(powers, c.c_int64(0), UINT64, results, c.c_int64(rows * bits // 64))
+        shoal.shoal_free(powers)
+    for array in arrays:
+        shoal.shoal_free(array)
+    for row in rows // 2, rows - 1:
+        *given, got = (int.from_bytes(limbs[row * size :][:size], "little") for limbs in (*operands, results.raw))
+        if got != pow(*given):
+            sys.exit(f"row {row} of {rows} powers of {bits} bits is wrong")
+    return statistics.median(times)
+
+
+def time_gmp(gmp, bits):
+    numbers = [c.create_string_buffer(16) for _ in range(4)]
+    for number, limbs in zip(numbers, [b"", *random_operands(bits, 1)], strict=True):
+        gmp["__gmpz_init_set_str"](number, b"%x" % int.from_bytes(limbs, "little"), 16)
+    power, start, calls = gmp["__gmpz_powm"], time.perf_counter(), 0
+    while time.perf_counter() - start < CALL_SECONDS:
+        power(*numbers)
+        calls += 1
+    return (time.perf_counter() - start) / calls
+
+
+def powers(options):
+    """A full-length exponent and a modulus for each row. The batch grows until a call is long enough to time."""
+    shoal, gmp = load_shoal(options), ctypes.util.find_library("gmp")
+    for bits, (target, cgbn) in POWERS.items():
+        rows = 16 * (4096 // bits) ** 2
+        while (seconds := time_powers(shoal, bits, rows)) < CALL_SECONDS * bits / 512 and rows * bits < MOST_BYTES:
+            rows *= 8
+        yield Row(f"{rows} powers of {bits} bits", "a second", rows / seconds, target, "CGBN", cgbn)
+        if gmp:
+            yield Row("  mpz_powm on one core", "a second", 1 / time_gmp(c.CDLL(gmp), bits))
+
+
+JOBS = {
+    "powers": powers,
+}
 
 
 def show(row):

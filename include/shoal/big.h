@@ -108,4 +108,7 @@
 #include "big/big_dd.h"
 #include "big/big_u64.h"
 
+/* The same over whole arrays of numbers, from the host. */
+#include "big_batch.h"
+
 #endif

@@ -1,0 +1,107 @@
+/* Powers to odd moduli, a team for each row, by fixed windows: so all threads take the same path whatever their
+   exponents. A row of `results` holds R^2 modulo the modulus to start with.
+
+   Each row has a table of 2^window_bits powers of its base, and one more entry that keeps its value between launches.
+ */
+#define PARAMETERS(X)                                                                       \
+    X(GLOBAL u32 *, results)                                                                \
+    X(GLOBAL digit *, tables) X(GLOBAL const u32 *, bases) X(GLOBAL const u32 *, exponents) \
+        X(GLOBAL const u32 *, moduli) X(const batch_plan, plan)
+
+enum { BASE, EXPONENT, MODULUS };
+
+/* The 64 bits from bit `at`, with zeros beyond the number's end. */
+INLINE u64 bits_at(GLOBAL const u32 *words, int count, int at) {
+    const int word = at / 32, shift = at % 32;
+    const u64 low = word < count ? words[word] : 0, middle = word + 1 < count ? words[word + 1] : 0;
+    const u64 high = word + 2 < count ? words[word + 2] : 0;
+    return (middle << 32 | low) >> shift | high << 32 << (32 - shift);
+}
+
+INLINE void read_number(number *to, GLOBAL const u32 *words, int count) {
+    UNROLL
+    for (int k = 0; k < DIGITS; k++)
+        to->digits[k] = (digit)(bits_at(words, count, (team_member() * DIGITS + k) * DIGIT_BITS) & DIGIT_MASK);
+}
+
+INLINE void load_entry(number *to, GLOBAL const digit *table, int entry) {
+    UNROLL
+    for (int k = 0; k < DIGITS; k++) to->digits[k] = table[(entry * DIGITS + k) * TEAM + team_member()];
+}
+
+INLINE void store_entry(GLOBAL digit *table, int entry, const number *from) {
+    UNROLL
+    for (int k = 0; k < DIGITS; k++) table[(entry * DIGITS + k) * TEAM + team_member()] = from->digits[k];
+}
+
+/* One word of the number that the team has shared. */
+INLINE u32 shared_word(const ring *ring, int word) {
+    u64 bits = 0;
+    for (int k = 32 * word / DIGIT_BITS; k * DIGIT_BITS < 32 * word + 32; k++) {
+        const u64 value = (u64)ring->factors[k % DIGITS * GROUP + team_leader() + k / DIGITS];
+        const int shift = k * DIGIT_BITS - 32 * word;
+        bits |= shift < 0 ? value >> -shift : value << shift;
+    }
+    return (u32)bits;
+}
+
+/* A number that has left Montgomery's form is at most the modulus, which stands for 0. */
+INLINE void write_result(const ring *ring, GLOBAL u32 *result, int words, GLOBAL const u32 *modulus,
+                         int modulus_words) {
+    int equal = 0;
+    while (equal < modulus_words && shared_word(ring, equal) == modulus[equal]) equal++;
+    for (int word = team_member(); word < words; word += TEAM)
+        result[word] = equal == modulus_words ? 0 : shared_word(ring, word);
+}
+
+RESIDENT_KERNEL(RESIDENT) {
+    SHARED factor factors[DIGITS * GROUP];
+    SHARED u64 board[GROUP];
+    const i64 team = (group_index() * GROUP + thread_index()) / TEAM;
+    const i64 row = smaller(plan.first_row + team, plan.end_row - 1);
+    const int entries = 1 << plan.window_bits, last_step = entries + plan.windows - 1;
+    GLOBAL digit *const table = tables + team * (entries + 1) * (TEAM * DIGITS);
+    GLOBAL u32 *const result = results + row * plan.words;
+    GLOBAL const u32 *const exponent = exponents + row * plan.layouts[EXPONENT].stride;
+    GLOBAL const u32 *const modulus = moduli + row * plan.layouts[MODULUS].stride;
+
+    ring ring;
+    ring.factors = factors;
+    ring.board = board;
+    number x, y;
+    read_number(&x, modulus, plan.layouts[MODULUS].words);
+    ring_set_modulus(&ring, &x);
+    if (plan.first_step == 0) {
+        read_number(&y, bases + row * plan.layouts[BASE].stride, plan.layouts[BASE].words);
+        store_entry(table, 1, &y);
+        read_number(&x, result, plan.words);
+        store_entry(table, entries, &x);
+    }
+
+    /* The steps share one copy of the product's code. The first `entries` fill the table, each later one takes a window
+       of the exponent, and the last leaves Montgomery's form. */
+    load_entry(&x, table, entries);
+    for (int step = plan.first_step; step < plan.end_step; step++) {
+        const bool is_window = step >= entries && step < last_step;
+        const int window_at = (last_step - 1 - step) * plan.window_bits;
+        if (step == 1) load_entry(&x, table, entries);
+        if (step == entries)
+            load_entry(&x, table,
+                       bits_at(exponent, plan.layouts[EXPONENT].words, window_at + plan.window_bits) & (entries - 1));
+        ROLLED
+        for (int k = is_window ? plan.window_bits : 0; k > 0; k--) ring_square(&ring, &x);
+        load_entry(&y, table,
+                   is_window ? bits_at(exponent, plan.layouts[EXPONENT].words, window_at) & (entries - 1) : 1);
+        if (step == 0 || step == last_step) {
+            UNROLL
+            for (int k = 0; k < DIGITS; k++) y.digits[k] = k == 0 && team_member() == 0;
+        }
+        ring_multiply(&ring, &x, &y);
+        if (step < entries) store_entry(table, step, &x);
+    }
+    store_entry(table, entries, &x);
+
+    share_factors(&ring, &x);
+    if (plan.end_step > last_step && plan.first_row + team < plan.end_row)
+        write_result(&ring, result, plan.words, modulus, plan.layouts[MODULUS].words);
+}

@@ -1,0 +1,24 @@
+/* Powers on a GPU, where a team of threads shares each number. */
+#ifndef BIG_BATCH_TEAMS_H
+#define BIG_BATCH_TEAMS_H
+
+#include "big/batch_job.h"
+
+/* A column has room for 64 products of integer digits, and so a member may hold 31. */
+enum { DOUBLE_DIGIT_BITS = 52, INTEGER_DIGIT_BITS = 29 };
+
+/* All that the kernel's source depends on: see batch_montgomery.cl. */
+typedef struct team_form {
+    int digit_bits, members, digits;
+} team_form;
+
+team_form team_form_for(const batch_job *job);
+
+/* The Montgomery radix R is 2 to this power. */
+static inline int team_radix_bits(team_form form) { return form.digit_bits * form.members * form.digits; }
+
+/* Turns each row of the job's first result from R^2, modulo the modulus, into the power. No exponent has more than
+   `exponent_bits`. Rows with even moduli end up meaningless. */
+int teams_run_powers(const batch_job *job, team_form form, int exponent_bits);
+
+#endif
