@@ -178,6 +178,17 @@ def test_powers_by_teams(device, monkeypatch, bits, exponent_bits, rows, has_fas
     check_powers(bits, exponent_bits, rows)
 
 
+def test_long_powers_go_in_several_launches(device, monkeypatch, capfd):
+    """On a CPU's driver each launch has a single step, so every state passes from one launch to the next."""
+    use_teams(device, monkeypatch, has_fast_doubles=False)
+    library.shoal_log(1)
+    try:
+        check_powers(4096, 4096 if machine.is_gpu(device) else 6, 70)
+    finally:
+        library.shoal_log(0)
+    assert capfd.readouterr().err.count("ran modular powers") > 1
+
+
 @pytest.mark.parametrize("has_fast_doubles", [False, True])
 @pytest.mark.parametrize("bits", [32, 256, 416, 512, 928, 1024, 1056, 2048, 3072, 4096])
 def test_powers_of_every_form_of_team(device, monkeypatch, bits, has_fast_doubles):

@@ -3,10 +3,11 @@
 
    Each row has a table of 2^window_bits powers of its base, and one more entry that keeps its value between launches.
  */
-#define PARAMETERS(X)                                                                       \
-    X(GLOBAL u32 *, results)                                                                \
-    X(GLOBAL digit *, tables) X(GLOBAL const u32 *, bases) X(GLOBAL const u32 *, exponents) \
-        X(GLOBAL const u32 *, moduli) X(const batch_plan, plan)
+#define PARAMETERS(X)                                                                           \
+    X(GLOBAL u32 *, results)                                                                    \
+    X(GLOBAL digit *, tables)                                                                   \
+    X(GLOBAL const u32 *, bases) X(GLOBAL const u32 *, exponents) X(GLOBAL const u32 *, moduli) \
+        X(const batch_plan, plan)
 
 enum { BASE, EXPONENT, MODULUS };
 
@@ -54,54 +55,71 @@ INLINE void write_result(const ring *ring, GLOBAL u32 *result, int words, GLOBAL
         result[word] = equal == modulus_words ? 0 : shared_word(ring, word);
 }
 
+/* One row's work. Its table starts with R^2 and the base. The first steps make entries 1, 2 and so on, and last of all
+   entry 0; each later one takes a window of the exponent; and the last leaves Montgomery's form. */
+typedef struct power {
+    GLOBAL digit *table;
+    GLOBAL const u32 *exponent;
+    int exponent_words, window_bits, entries, last_step;
+} power;
+
+INLINE int window_of(const power *power, int step) {
+    const int at = (power->last_step - 1 - step) * power->window_bits;
+    return (int)bits_at(power->exponent, power->exponent_words, at) & (power->entries - 1);
+}
+
+/* All steps share one copy of the product's code. */
+INLINE void take_step(const ring *ring, const power *power, int step, number *x) {
+    const bool is_window = step >= power->entries && step < power->last_step;
+    if (step == power->entries - 1) load_entry(x, power->table, 0);
+    if (step == power->entries) load_entry(x, power->table, window_of(power, step - 1));
+    ROLLED
+    for (int k = is_window ? power->window_bits : 0; k > 0; k--) ring_square(ring, x);
+
+    number other;
+    load_entry(&other, power->table, is_window ? window_of(power, step) : 1);
+    if (step == power->entries - 1 || step == power->last_step) {
+        UNROLL
+        for (int k = 0; k < DIGITS; k++) other.digits[k] = k == 0 && team_member() == 0;
+    }
+    ring_multiply(ring, x, &other);
+    if (step < power->entries) store_entry(power->table, (step + 1) & (power->entries - 1), x);
+}
+
+/* Teams beyond the last row repeat it, since the whole group must keep in step. */
 RESIDENT_KERNEL(RESIDENT) {
     SHARED factor factors[DIGITS * GROUP];
     SHARED u64 board[GROUP];
     const i64 team = (group_index() * GROUP + thread_index()) / TEAM;
     const i64 row = smaller(plan.first_row + team, plan.end_row - 1);
-    const int entries = 1 << plan.window_bits, last_step = entries + plan.windows - 1;
-    GLOBAL digit *const table = tables + team * (entries + 1) * (TEAM * DIGITS);
+    const int entries = 1 << plan.window_bits;
     GLOBAL u32 *const result = results + row * plan.words;
-    GLOBAL const u32 *const exponent = exponents + row * plan.layouts[EXPONENT].stride;
     GLOBAL const u32 *const modulus = moduli + row * plan.layouts[MODULUS].stride;
-
+    const power power = {tables + team * (entries + 1) * (TEAM * DIGITS),
+                         exponents + row * plan.layouts[EXPONENT].stride,
+                         plan.layouts[EXPONENT].words,
+                         plan.window_bits,
+                         entries,
+                         entries + plan.windows - 1};
     ring ring;
     ring.factors = factors;
     ring.board = board;
-    number x, y;
+    number x;
     read_number(&x, modulus, plan.layouts[MODULUS].words);
     ring_set_modulus(&ring, &x);
     if (plan.first_step == 0) {
-        read_number(&y, bases + row * plan.layouts[BASE].stride, plan.layouts[BASE].words);
-        store_entry(table, 1, &y);
+        read_number(&x, bases + row * plan.layouts[BASE].stride, plan.layouts[BASE].words);
+        store_entry(power.table, 1, &x);
         read_number(&x, result, plan.words);
-        store_entry(table, entries, &x);
+        store_entry(power.table, 0, &x);
+    } else {
+        load_entry(&x, power.table, entries);
     }
 
-    /* The steps share one copy of the product's code. The first `entries` fill the table, each later one takes a window
-       of the exponent, and the last leaves Montgomery's form. */
-    load_entry(&x, table, entries);
-    for (int step = plan.first_step; step < plan.end_step; step++) {
-        const bool is_window = step >= entries && step < last_step;
-        const int window_at = (last_step - 1 - step) * plan.window_bits;
-        if (step == 1) load_entry(&x, table, entries);
-        if (step == entries)
-            load_entry(&x, table,
-                       bits_at(exponent, plan.layouts[EXPONENT].words, window_at + plan.window_bits) & (entries - 1));
-        ROLLED
-        for (int k = is_window ? plan.window_bits : 0; k > 0; k--) ring_square(&ring, &x);
-        load_entry(&y, table,
-                   is_window ? bits_at(exponent, plan.layouts[EXPONENT].words, window_at) & (entries - 1) : 1);
-        if (step == 0 || step == last_step) {
-            UNROLL
-            for (int k = 0; k < DIGITS; k++) y.digits[k] = k == 0 && team_member() == 0;
-        }
-        ring_multiply(&ring, &x, &y);
-        if (step < entries) store_entry(table, step, &x);
-    }
-    store_entry(table, entries, &x);
+    for (int step = plan.first_step; step < plan.end_step; step++) take_step(&ring, &power, step, &x);
 
+    store_entry(power.table, entries, &x);
     share_factors(&ring, &x);
-    if (plan.end_step > last_step && plan.first_row + team < plan.end_row)
+    if (plan.end_step > power.last_step && plan.first_row + team < plan.end_row)
         write_result(&ring, result, plan.words, modulus, plan.layouts[MODULUS].words);
 }
