@@ -47,6 +47,11 @@ SHOAL_API int shoal_error_code(void);
    "opencl[:N]", "cpu" or "serial". It overrides SHOAL_DEVICE. On failure the earlier choice stands. */
 SHOAL_API int shoal_use(const char *device);
 
+/* Starts the device that a name stands for, or with NULL the current one, and returns its full name, such as "cuda:1".
+   Where the name leaves a choice of GPUs, turns 0, 1, 2 and so on take them in rotation, for processes that share a
+   machine. `*model` gets its model, unless the pointer is NULL. Both texts last until the process ends. */
+SHOAL_API const char *shoal_find_device(const char *device, int turn, const char **model);
+
 /* Adds a folder in which to look for NVRTC, cuBLAS and cuFFT, for a program that brings its own. Folders are searched
    in the order added, after the loader's path and before the CUDA toolkit. Call it before the first use of a device. */
 SHOAL_API int shoal_add_cuda_folder(const char *folder);

@@ -218,6 +218,15 @@ int device_open_turn(const char *name, int turn, device **found) {
     return 0;
 }
 
+const char *shoal_find_device(const char *name, int turn, const char **model) {
+    device *found = NULL;
+    const int status = turn < 0 ? fail(SHOAL_ERROR_ARGUMENT, "the turn is %d: count turns from 0", turn)
+                                : device_open_turn(name, turn, &found);
+    if (status || !found) return NULL;
+    if (model) *model = found->model;
+    return found->name;
+}
+
 /* Each is asked for by every small loop under auto, so it is kept. */
 device *device_of_host(bool is_serial) {
     static device *_Atomic known[2];
