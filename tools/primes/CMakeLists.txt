@@ -23,6 +23,7 @@ elseif(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+list(FILTER sources EXCLUDE REGEX "/module/[^/]*$")
 file(GLOB device_code CONFIGURE_DEPENDS */*.cl */*_plan.h)
 if(device_code)
   add_custom_command(
@@ -36,3 +37,14 @@ endif()
 add_executable(shoal-primes ${sources})
 target_include_directories(shoal-primes PRIVATE .)
 target_link_libraries(shoal-primes PRIVATE shoal ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+# MPI is in a module, which lies beside the library and is loaded only under mpirun. Nothing else links MPI.
+if(NOT SHOAL_SANITIZE)
+  find_package(MPI COMPONENTS C QUIET)
+endif()
+if(MPI_C_FOUND)
+  add_library(shoal-primes-mpi MODULE module/mpi_transport.c)
+  target_link_libraries(shoal-primes-mpi PRIVATE MPI::MPI_C)
+  set_target_properties(shoal-primes-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(shoal-primes shoal-primes-mpi)
+endif()

@@ -1,20 +1,11 @@
 #include "arguments.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "report.h"
-
-static const option shared_options[] = {
-    {"--device", "NAME", "auto (the default), gpu, cuda[:N], opencl[:N], cpu or serial", "-d"},
-    {"--checkpoint", "SECONDS", "the time between checkpoints (default 30)", NULL},
-    {"--checkpoint-dir", "DIR", "where checkpoints are kept (default: the current folder, or work's)", NULL},
-    {"--quiet", NULL, "show no progress", "-q"},
-    {"--help", NULL, "show a command's options, limits and examples", "-h"},
-    {0},
-};
+#include "settings.h"
 
 static bool is_named(const char *name, const char *text, size_t length) {
     if (!name || strlen(name) != length) return false;
@@ -75,16 +66,11 @@ const char *arguments_value(const arguments *given, const char *name) {
     return NULL;
 }
 
-static void show_options(const option *options) {
-    for (const option *option = options; option && option->name; option++) {
-        char names[64];
-        snprintf(names, sizeof names, "%s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "",
-                 option->name, option->value ? option->value : "");
-        printf("  %-22s %s\n", names, option->help);
+int arguments_first_word(int count, char **texts) {
+    int at = 0;
+    while (at < count && texts[at][0] == '-') {
+        const option *option = find_option(shared_options, texts[at], strlen(texts[at]));
+        at += option && option->value ? 2 : 1;
     }
-}
-
-void arguments_show_options(const command *command) {
-    if (command) show_options(command->options);
-    show_options(shared_options);
+    return at;
 }

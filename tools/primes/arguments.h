@@ -36,7 +36,7 @@ int arguments_parse(const command *command, int count, char **texts, arguments *
 /* An option's value: "" if it takes none, and NULL if it was not given. */
 const char *arguments_value(const arguments *given, const char *name);
 
-/* Prints a command's options and those that all share, or only the latter for NULL. */
-void arguments_show_options(const command *command);
+/* Where the command's name is, after any of the options that all commands share; `count` or more if nowhere. */
+int arguments_first_word(int count, char **texts);
 
 #endif

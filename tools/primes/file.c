@@ -11,14 +11,25 @@
 
 #include "report.h"
 
-/* The temporary name is always the same, so that a rerun takes over what a killed run left. */
+/* A link stays, and the file that it leads to is replaced. */
+static char *follow_links(const char *path) {
+    char *target = realpath(path, NULL);
+    return target ? target : text_format("%s", path);
+}
+
+/* It is always the same, so that a rerun takes over what a killed run left. */
+char *file_unfinished_name(const char *path) {
+    char *target = follow_links(path), *name = text_format("%s" FILE_UNFINISHED, target);
+    free(target);
+    return name;
+}
+
 int file_replace(const char *path, replacement *file) {
     struct stat old;
     const bool exists = !stat(path, &old), is_special = exists && !S_ISREG(old.st_mode);
     if (exists && access(path, W_OK)) return fail_file("write", path);
-    char *target = is_special ? NULL : realpath(path, NULL);
-    file->path = target ? target : text_format("%s", path);
-    file->temporary = is_special ? NULL : text_format("%s.part", file->path);
+    *file = (replacement){.path = is_special ? text_format("%s", path) : follow_links(path),
+                          .temporary = is_special ? NULL : file_unfinished_name(path)};
     file->stream = fopen(is_special ? path : file->temporary, "we");
     if (!file->stream) {
         report_file_error("write", path);
@@ -40,11 +51,17 @@ static void flush_folder_of(const char *path) {
     close(folder);
 }
 
+int file_flush(replacement *file) {
+    if (!fflush(file->stream) && !ferror(file->stream) && (!file->temporary || !fsync(fileno(file->stream)))) return 0;
+    return fail_file("write", file->path);
+}
+
 int file_commit(replacement *file, int status) {
-    if (!status && (fflush(file->stream) || ferror(file->stream) || (file->temporary && fsync(fileno(file->stream)))))
-        status = fail_file("write", file->path);
+    if (!status) status = file_flush(file);
     if (fclose(file->stream) && !status) status = fail_file("write", file->path);
     if (file->temporary) {
+        if (!status && file->keep_old_as && rename(file->path, file->keep_old_as) && errno != ENOENT)
+            status = fail_file("write", file->keep_old_as);
         if (!status && rename(file->temporary, file->path)) status = fail_file("write", file->path);
         if (status)
             unlink(file->temporary);
@@ -56,17 +73,20 @@ int file_commit(replacement *file, int status) {
     return status;
 }
 
-int file_check_writable(const char *path) {
+static int check_writable(const char *path, bool is_replaced) {
     struct stat old;
     const bool exists = !stat(path, &old);
     if (exists && S_ISDIR(old.st_mode)) errno = EISDIR;
     if (exists ? S_ISDIR(old.st_mode) || access(path, W_OK) : errno != ENOENT) return fail_file("write", path);
-    if (exists && !S_ISREG(old.st_mode)) return 0;
-    char *target = exists ? allocated(realpath(path, NULL)) : text_format("%s", path);
+    if (exists && (!is_replaced || !S_ISREG(old.st_mode))) return 0;
+    char *target = follow_links(path);
     const int status = access(dirname(target), W_OK | X_OK) ? fail_file("write", path) : 0;
     free(target);
     return status;
 }
+
+int file_check_writable(const char *path) { return check_writable(path, true); }
+int file_check_appendable(const char *path) { return check_writable(path, false); }
 
 int file_read(const char *path, char **bytes, size_t *size) {
     FILE *from = fopen(path, "re");

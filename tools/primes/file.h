@@ -4,9 +4,12 @@
 
 #include <stdio.h>
 
+#define FILE_UNFINISHED ".part"
+
 typedef struct replacement {
     FILE *stream; /* write to this; errors are noticed by file_commit */
     char *path, *temporary;
+    const char *keep_old_as; /* may be set to a name for the file that is replaced */
 } replacement;
 
 /* Opens what will become `path`. After success, call file_commit. */
@@ -16,8 +19,13 @@ int file_replace(const char *path, replacement *file);
    after that. */
 int file_commit(replacement *file, int status);
 
+/* The flush alone, and the name (from malloc) that a replacement has until it is committed. */
+int file_flush(replacement *file);
+char *file_unfinished_name(const char *path);
+
 /* Fails now if file_replace would fail later, and leaves nothing behind. For a job's create. */
 int file_check_writable(const char *path);
+int file_check_appendable(const char *path);
 
 /* A file's bytes, from malloc, with a zero after them. */
 int file_read(const char *path, char **bytes, size_t *size);

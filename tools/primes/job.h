@@ -54,7 +54,8 @@ typedef struct job {
 } job;
 
 /* Consecutive units. If `state` is not NULL, the span was begun by an earlier run, and these are the bytes that its
-   save_span wrote, valid until the step returns. Such a span comes whole, even if it is longer than was asked for. */
+   save_span wrote, valid until the step returns or it is done. Such a span comes whole, even if it is longer than was
+   asked for. */
 typedef struct span {
     uint64_t first, count;
     const void *state;

@@ -1,152 +1,90 @@
 /* shoal-primes looks for factors of large numbers. docs/primes.md is its manual. */
-#include <shoal/kernel.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include <gmp.h>
-
+#include "follow.h"
+#include "help.h"
 #include "kinds.h"
+#include "lead.h"
+#include "stop.h"
+#include "team.h"
+#include "work/work.h"
 
-typedef struct held {
-    span span;
-    char *bytes;
-    size_t size;
-    FILE *findings;
-    bool done;
-    double fraction;
-    struct held *next;
-} held;
-struct run {
-    uint64_t next;
-    held *first, **last;
-    bool ended, exhausted;
-    double done;
-};
-
-static held *find(job *job, const span *span) {
-    held *at = job->run->first;
-    while (at->span.first != span->first) at = at->next;
-    return at;
+static int lead_job(const job_kind *kind, const arguments *given, const settings *settings, lead *lead) {
+    TRY(run_create(&lead->run, kind, given, settings));
+    TRY(lead_open(lead, ""));
+    TRY(lead_work(lead, given, false));
+    TRY(lead_settle(lead));
+    return journal_deliver(&lead->journal);
 }
 
-bool job_take(job *job, uint64_t most, span *taken) {
-    struct run *run = job->run;
-    if (run->next == job->units) {
-        run->exhausted = true;
-        return false;
+/* `kind` is NULL for work. */
+static int run_command(const job_kind *kind, const arguments *given, const settings *settings) {
+    TRY(stop_watch());
+    if (!settings->is_apart) TRY(team_join());
+    if (team_rank()) {
+        follow(given, settings);
+        team_leave();
+        return 0; /* mpirun gives the leader's status */
     }
-    *taken = (span){run->next, job->units - run->next < most ? job->units - run->next : most, NULL, 0};
-    run->next += taken->count;
-    held *added = allocated(calloc(1, sizeof *added));
-    added->span = *taken;
-    added->findings = open_memstream(&added->bytes, &added->size);
-    *run->last = added;
-    run->last = &added->next;
-    return true;
+    lead lead = {0};
+    const int status = kind ? lead_job(kind, given, settings, &lead) : work(given, settings);
+    followers_dismiss();
+    team_leave();
+    lead_close(&lead, status); /* last, since a rerun after this is a new job */
+    return status;
 }
 
-void job_found(job *job, const span *span, const void *finding, size_t size) {
-    const size_t header[2] = {size, 0};
-    FILE *to = find(job, span)->findings;
-    fwrite(header, 1, sizeof header, to);
-    fwrite(finding, 1, size, to);
-    for (; size % 16; size++) fputc(0, to);
+static bool is_among(const char *text, int count, char **texts) {
+    for (int k = 0; k < count; k++)
+        if (!strcmp(texts[k], text)) return true;
+    return false;
 }
 
-void job_advance(job *job, const span *span, double fraction) {
-    held *at = find(job, span);
-    job->run->done += (fraction - at->fraction) * (double)span->count;
-    at->fraction = fraction;
+static int show_general(const char *name, int count, char **texts) {
+    if (is_among("--version", count, texts))
+        printf(PROGRAM_NAME " %s\n", shoal_version());
+    else if (is_among("--help", count, texts) || is_among("-h", count, texts) || is_among("help", count, texts))
+        help_show();
+    else if (name)
+        return fail_usage("there is no command \"%.60s\": `" PROGRAM_NAME " --help` lists them", name);
+    else
+        return fail_usage("a command is missing, as in `" PROGRAM_NAME " tf 67 1 64`: `" PROGRAM_NAME
+                          " --help` lists them");
+    return 0;
 }
 
-void job_done(job *job, const span *span) {
-    job_advance(job, span, 1);
-    find(job, span)->done = true;
-}
-void job_end(job *job) { job->run->ended = true; }
+static int act(int count, char **texts) {
+    const bool asks_help = count > 1 && !strcmp(texts[0], "help");
+    const int at = arguments_first_word(count - asks_help, texts + asks_help) + asks_help;
+    const char *name = at < count ? texts[at] : NULL;
+    const job_kind *kind = name ? kind_named(name) : NULL;
+    const command *command = kind ? &kind->command : name && !strcasecmp(name, "work") ? &work_command : NULL;
+    if (!command) return show_general(name, count, texts);
 
-void job_print(job *job, const char *format, ...) {
-    (void)job;
-    va_list values;
-    va_start(values, format);
-    gmp_vprintf(format, values);
-    putchar('\n');
-    va_end(values);
-}
-
-void job_append(job *job, const char *format, ...) {
-    FILE *to = allocated(fopen(job->append_to, "a"));
-    va_list values;
-    va_start(values, format);
-    gmp_vfprintf(to, format, values);
-    fputc('\n', to);
-    va_end(values);
-    fclose(to);
-}
-
-int fail_self_test(const job *job, const char *format, ...) {
-    char text[400];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    return fail("the self-test failed on %s: %s", job->device, text);
-}
-
-static int work(const job_kind *kind, job *job) {
-    struct run *run = job->run;
-    const double start = clock_seconds();
-    double shown = start;
-    while (!run->ended && (!run->exhausted || run->first)) {
-        TRY(kind->step(job));
-        while (run->first && run->first->done && !run->ended) {
-            held *done = run->first;
-            fclose(done->findings);
-            for (size_t at = 0, size; at < done->size; at += 16 + (size + 15) / 16 * 16) {
-                memcpy(&size, done->bytes + at, sizeof size);
-                TRY(kind->accept(job, done->bytes + at + 16, size));
-            }
-            if (!(run->first = done->next)) run->last = &run->first;
-            free(done->bytes);
-            free(done);
-        }
-        if (clock_seconds() - shown < 1) continue;
-        shown = clock_seconds();
-        const double part = run->done / (double)job->units;
-        report("%s: %.1f%%, %.6g %s", job->title, 100 * part, part * job->amount * job->rate_seconds / (shown - start),
-               job->rate_name);
+    arguments given;
+    memmove(texts + 1, texts, (size_t)at * sizeof *texts); /* options may come before the command */
+    if (!asks_help) TRY(arguments_parse(command, count - 1, texts + 1, &given));
+    if (asks_help || arguments_value(&given, "--help")) {
+        help_show_command(command);
+        return 0;
     }
-    return kind->finish ? kind->finish(job) : 0;
-}
-
-static int run_job(const job_kind *kind, const arguments *given, job *job) {
-    TRY(kind->create(job, given));
-    const char *device = arguments_value(given, "--device");
-    if (device && shoal_use(device)) return fail_library();
-    shoal_array *probe = shoal_from(&job->amount, 1);
-    if (!probe) return fail_library();
-    job->device = job->details = shoal_device_of(probe);
-    shoal_free(probe);
-    if (shoal_use(job->device)) return fail_library();
-    job->has_groups = !shoal_kernel_limits(NULL, NULL, NULL);
-    if (kind->start) TRY(kind->start(job));
-    if (!job->is_brief) TRY(kind->self_test(job));
-    return work(kind, job);
+    settings settings;
+    int status = settings_read(command, &given, &settings);
+    if (!status) status = run_command(kind, &given, &settings);
+    free(settings.request);
+    return status;
 }
 
 int main(int count, char **texts) {
-    const job_kind *kind;
-    for (int k = 0; count > 1 && (kind = kind_at(k)); k++) {
-        if (strcmp(kind->command.name, texts[1]) != 0) continue;
-        arguments given;
-        TRY(arguments_parse(&kind->command, count - 2, texts + 2, &given));
-        struct run run = {.last = &run.first};
-        job job = {.run = &run};
-        const int status = run_job(kind, &given, &job);
-        kind->destroy(&job);
-        free(job.parameters);
-        return status;
-    }
-    return fail_usage("name a command");
+    int status = act(count - 1, texts + 1);
+    if (fflush(stdout) && !status) status = fail_file("write", "standard output");
+    if (status == STOPPED) stop_now();
+#ifdef __SANITIZE_ADDRESS__
+    return status; /* leaks are looked for on the way out */
+#else
+    /* A driver takes a while to close, and a kill meanwhile would make a job that is over look stopped. */
+    _Exit(status);
+#endif
 }

@@ -9,16 +9,32 @@
 
 #include <gmp.h>
 
+#include "progress.h"
+
+static const char *within = "";
+
+/* In one write, so that ranks' lines do not mix. */
 void report(const char *format, ...) {
+    char text[8192];
     va_list values;
     va_start(values, format);
-    fputs(PROGRAM_NAME ": ", stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    vsnprintf(text, sizeof text, format, values);
     va_end(values);
+    progress_clear();
+    fprintf(stderr, PROGRAM_NAME ": %s%s\n", within, text);
 }
 
-void report_file_error(const char *verb, const char *path) { report("cannot %s %s: %s", verb, path, strerror(errno)); }
+void report_within(const char *place) { within = place; }
+
+void report_file_error(const char *verb, const char *path) {
+    const int error = errno;
+    const char *cure = error == ENOENT || error == ENOTDIR  ? ": check the name and its folder"
+                       : error == EISDIR                    ? ": name a file, not a folder"
+                       : error == EACCES || error == EROFS  ? ": check the permissions of the file and its folder"
+                       : error == ENOSPC || error == EDQUOT ? ": free some space, and run the command again"
+                                                            : "";
+    report("cannot %s %s: %s%s", verb, path, strerror(error), cure);
+}
 
 void *allocated(void *memory) {
     if (!memory) _Exit(fail_memory());
@@ -38,4 +54,10 @@ double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void clock_sleep(double seconds) {
+    const time_t whole = (time_t)seconds;
+    struct timespec left = {whole, (long)(1e9 * (seconds - (double)whole))};
+    while (nanosleep(&left, &left) && errno == EINTR) continue;
 }

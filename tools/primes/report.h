@@ -14,6 +14,9 @@ enum { JOB_FAILED = 1, WRONG_USAGE = 2 };
 
 PRINTF_LIKE(1) void report(const char *format, ...);
 
+/* Text that goes before each later message, such as the place in a file that is being read. */
+void report_within(const char *place);
+
 #define fail(...) (report(__VA_ARGS__), JOB_FAILED)
 #define fail_usage(...) (report(__VA_ARGS__), WRONG_USAGE)
 #define fail_memory() fail("the host is out of memory")
@@ -37,5 +40,6 @@ char *text_format(const char *format, ...);
 
 /* Seconds on a clock that never steps back. */
 double clock_seconds(void);
+void clock_sleep(double seconds);
 
 #endif
