@@ -3,6 +3,7 @@
 #ifndef PRIMES_DESK_H
 #define PRIMES_DESK_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include "ledger.h"

@@ -45,7 +45,8 @@ static int prepare(run *run, reader *order, arguments *given, const settings *se
     if (strcmp(parameters, run->job.parameters) != 0) return fail_to_agree(run->job.parameters, parameters);
     const bool must_test = reader_number(order);
     TRY(run_restore_state(run, *order));
-    return run_start(run, must_test);
+    TRY(run_start(run));
+    return run_self_test(run, must_test);
 }
 
 static int take_part(run *run) {

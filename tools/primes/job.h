@@ -13,8 +13,8 @@
            return 0;
        }
 
-   Every rank calls create, restore, start, self_test, step (many times) and destroy, in that order. One rank, the
-   leader, also calls accept between steps, with every rank's findings in the order of their spans, and then finish.
+   Every rank calls create, perhaps restore, start, self_test, step (many times) and destroy, in that order. One rank,
+   the leader, also calls accept between steps, with every rank's findings in the order of their spans, and then finish.
    Only those two give results, by job_print and job_append: never write to standard output. A job's functions are
    called from one thread, one at a time. Those that return int give 0, or report why and give the exit status.
 
@@ -38,7 +38,7 @@ typedef struct job {
     char title[64];        /* such as "M130000001 74-75", for the progress line and the checkpoint's name */
     char *parameters;      /* from malloc: one line with all that the results depend on, in a canonical spelling (and a
                               CRC for a file's contents). Only a checkpoint with the same line is resumed */
-    uint64_t units;        /* how many there are; 0 is allowed */
+    uint64_t units;        /* how many; 0 is allowed. Start may choose it, if save keeps it and restore sets it */
     double amount;         /* the work in all of them, such as 29.4 (GHz-days), for the rate */
     const char *rate_name; /* such as "GHz-days a day" or "curves a second" */
     double rate_seconds;   /* 86400 or 1, to match */
@@ -49,6 +49,7 @@ typedef struct job {
     const char *device;  /* such as "cuda:0", "opencl:1", "cpu" or "serial"; never "auto" */
     const char *details; /* the device as results name it, such as "cuda NVIDIA H100" */
     bool has_groups;     /* whether it runs group kernels */
+    int ranks;           /* how many processes share the job */
 
     struct run *run; /* the frame's own */
 } job;
@@ -89,8 +90,8 @@ typedef struct job_kind {
     /* Takes in one finding, whose bytes are aligned for any type: prints it, counts it, strikes out a candidate. */
     int (*accept)(job *job, const void *finding, size_t size);
 
-    /* Optional, as a pair: what accept has gathered, and whatever create chose at random. Every rank is restored from
-       the checkpoint, or else from what the leader saves just after create. Write errors are the frame's to notice. */
+    /* Optional, as a pair: what accept has gathered, and whatever create or start chose. The leader is restored from
+       a checkpoint, and the other ranks from what it saves after its start. Write errors are the frame's to notice. */
     int (*save)(job *job, FILE *to);
     int (*restore)(job *job, const void *saved, size_t size);
 

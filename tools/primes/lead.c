@@ -118,7 +118,6 @@ static int finish(lead *lead) {
 
 int lead_open(lead *lead, const char *purpose) {
     run *run = &lead->run;
-    ledger_start(&run->desk.ledger, run->job.units, team_size());
     checkpoints_name(&lead->files, run->settings->checkpoint_folder, run->kind, &run->job, purpose);
     TRY(journal_open(&lead->journal, run->settings->results, run->job.append_to));
     return resume_open(lead);
@@ -127,9 +126,11 @@ int lead_open(lead *lead, const char *purpose) {
 int lead_work(lead *lead, const arguments *given, bool must_test) {
     run *run = &lead->run;
     const double done = ledger_units_done(&run->desk.ledger);
+    TRY(run_start(run));
+    ledger_share(&run->desk.ledger, run->job.units, team_size());
     TRY(followers_send(run, given, must_test));
     desk_open(&run->desk);
-    int status = run_start(run, must_test);
+    int status = run_self_test(run, must_test);
     if (!status) {
         progress_start(&lead->progress, &run->job, done, run->settings->is_quiet);
         status = work(lead);

@@ -1,11 +1,15 @@
 #include "ledger.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "report.h"
 
 static const double fraction_scale = 0x1p52;
+
+/* A process has one ledger at a time. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static entry *entry_create(uint64_t first, uint64_t count) {
     entry *made = allocated(calloc(1, sizeof *made));
@@ -43,9 +47,9 @@ void entries_free(entry *first) {
     }
 }
 
-void ledger_start(ledger *ledger, uint64_t units, int ranks) {
-    *ledger = (struct ledger){PTHREAD_MUTEX_INITIALIZER, .units = units,
-                              .fair_share = units / (uint64_t)ranks + (units % (uint64_t)ranks != 0)};
+void ledger_share(ledger *ledger, uint64_t units, int ranks) {
+    ledger->units = units;
+    ledger->fair_share = units / (uint64_t)ranks + (units % (uint64_t)ranks != 0);
 }
 
 void ledger_free(ledger *ledger) {
@@ -72,7 +76,7 @@ static entry *find_free(ledger *ledger, uint64_t most) {
 }
 
 entry *ledger_take(ledger *ledger, uint64_t most) {
-    pthread_mutex_lock(&ledger->lock);
+    pthread_mutex_lock(&lock);
     entry *found = find_free(ledger, most > ledger->fair_share ? ledger->fair_share : most ? most : 1), *copy = NULL;
     if (found) {
         found->is_taken = true;
@@ -81,7 +85,7 @@ entry *ledger_take(ledger *ledger, uint64_t most) {
         bytes_add(&copy->findings, found->findings.data, found->findings.size);
         bytes_add(&copy->state, found->state.data, found->state.size);
     }
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&lock);
     return copy;
 }
 
@@ -92,7 +96,7 @@ static void move_bytes(bytes *to, bytes *from) {
 }
 
 void ledger_update(ledger *ledger, entry *news) {
-    pthread_mutex_lock(&ledger->lock);
+    pthread_mutex_lock(&lock);
     entry *own = ledger->entries;
     while (own->first != news->first) own = own->next;
     own->fraction = news->fraction;
@@ -101,40 +105,40 @@ void ledger_update(ledger *ledger, entry *news) {
         move_bytes(&own->findings, &news->findings);
         move_bytes(&own->state, &news->state);
     }
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&lock);
 }
 
 entry *ledger_accept(ledger *ledger) {
-    pthread_mutex_lock(&ledger->lock);
+    pthread_mutex_lock(&lock);
     entry *done = ledger->entries && ledger->entries->is_done ? ledger->entries : NULL;
     if (done) {
         ledger->entries = done->next;
         ledger->accepted += done->count;
         done->next = NULL;
     }
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&lock);
     return done;
 }
 
 double ledger_units_done(ledger *ledger) {
-    pthread_mutex_lock(&ledger->lock);
+    pthread_mutex_lock(&lock);
     double done = (double)ledger->accepted;
     for (const entry *at = ledger->entries; at; at = at->next) done += at->fraction * (double)at->count;
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&lock);
     return done;
 }
 
 void ledger_write(ledger *ledger, bytes *to) {
-    pthread_mutex_lock(&ledger->lock);
+    pthread_mutex_lock(&lock);
     bytes_add_number(to, ledger->units);
     bytes_add_number(to, ledger->accepted);
     bytes_add_number(to, ledger->next);
     for (const entry *at = ledger->entries; at; at = at->next) entry_write(at, to);
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&lock);
 }
 
 bool ledger_read(ledger *ledger, reader *from) {
-    if (reader_number(from) != ledger->units) return false;
+    ledger->units = reader_number(from);
     uint64_t covered = ledger->accepted = reader_number(from);
     ledger->next = reader_number(from);
     for (entry **link = &ledger->entries; covered < ledger->next; link = &(*link)->next) {

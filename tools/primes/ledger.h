@@ -3,8 +3,6 @@
 #ifndef PRIMES_LEDGER_H
 #define PRIMES_LEDGER_H
 
-#include <pthread.h>
-
 #include "bytes.h"
 
 /* A span. Unless it is done, its findings count only together with a state. */
@@ -22,13 +20,13 @@ entry *entry_read(reader *from);
 void entries_free(entry *first);
 
 typedef struct ledger {
-    pthread_mutex_t lock;
     uint64_t units, accepted, next;
     uint64_t fair_share; /* the longest span, so that a short job has one for each rank */
     entry *entries;
 } ledger;
 
-void ledger_start(ledger *ledger, uint64_t units, int ranks);
+/* A ledger starts as zeros. Call this before any span is taken. */
+void ledger_share(ledger *ledger, uint64_t units, int ranks);
 void ledger_free(ledger *ledger);
 
 /* Marks a span as taken, and gives a copy of its entry; or NULL. */
@@ -42,7 +40,7 @@ entry *ledger_accept(ledger *ledger);
 
 double ledger_units_done(ledger *ledger);
 
-/* Reading is for a ledger just started. It gives false if the entries make no sense. */
+/* Reading is for a new ledger. It gives false if the entries make no sense. */
 void ledger_write(ledger *ledger, bytes *to);
 bool ledger_read(ledger *ledger, reader *from);
 

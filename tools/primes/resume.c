@@ -50,7 +50,11 @@ static int restore(lead *lead, const char *path, reader body) {
     lead->has_saved = true;
     lead->is_ended = reader_number(&body);
     lead->is_finished = reader_number(&body);
-    if (ledger_read(&lead->run.desk.ledger, &body)) return run_restore_state(&lead->run, body);
+    ledger *ledger = &lead->run.desk.ledger;
+    if (ledger_read(ledger, &body)) {
+        TRY(run_restore_state(&lead->run, body));
+        if (ledger->units == lead->run.job.units) return 0;
+    }
     return fail("%s does not fit this job: remove %s.* to start it again", path, lead->files.stem);
 }
 

@@ -62,9 +62,13 @@ static int open_device(run *run) {
     return 0;
 }
 
-int run_start(run *run, bool must_test) {
+int run_start(run *run) {
     TRY(open_device(run));
-    if (run->kind->start) TRY(run->kind->start(&run->job));
+    run->job.ranks = team_size();
+    return run->kind->start ? run->kind->start(&run->job) : 0;
+}
+
+int run_self_test(run *run, bool must_test) {
     if (!stop_is_asked() && (must_test || !run->job.is_brief)) TRY(run->kind->self_test(&run->job));
     run->began = run->last_save = clock_seconds();
     return stop_is_asked() ? STOPPED : 0;
@@ -76,9 +80,10 @@ int fail_self_test(const job *job, const char *format, ...) {
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    return fail("the self-test failed on %s, which %s. Its results cannot be trusted, so the job is not run: check the "
-                "card's cooling, clocks and driver, or choose another --device",
-                job->device, text);
+    return fail(
+        "the self-test failed on %s: %s. The device's results cannot be trusted, so the job is not run: check its "
+        "card's cooling, clocks and driver, or choose another --device",
+        job->device, text);
 }
 
 bool run_has_work(const run *run) { return !run->has_taken_all || run->held; }

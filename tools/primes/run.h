@@ -29,8 +29,9 @@ void run_destroy(run *run);
 int run_save_state(run *run, bytes *to);
 int run_restore_state(run *run, reader state);
 
-/* Opens the device and starts the job. The self-test follows unless the job is brief and `must_test` is false. */
-int run_start(run *run, bool must_test);
+/* Starting opens the device. A brief job has its self-test only if it must. */
+int run_start(run *run);
+int run_self_test(run *run, bool must_test);
 
 bool run_has_work(const run *run);
 int run_step(run *run);
