@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dialect/big_ptx.h"
+
 EMBEDDED(big);
 EMBEDDED(big_add);
 EMBEDDED(big_bits);
@@ -13,13 +15,20 @@ EMBEDDED(big_dd);
 EMBEDDED(big_digit);
 EMBEDDED(big_divide);
 EMBEDDED(big_gcd);
+EMBEDDED(big_nvidia);
 EMBEDDED(big_power);
 EMBEDDED(big_product);
 EMBEDDED(big_u64);
 
-/* Loops over more limbs than this stay loops: the numbers would not fit in a GPU's registers. NVRTC must be
-   told so: left to itself it unrolls 128 limbs, takes 7 s over a division, and overflows its stack on an inverse. */
-enum { MOST_UNROLLED = 32 };
+/* Wider numbers are cut into tiles of up to this many limbs. */
+enum { LARGEST_TILE = 16 };
+
+typedef struct writer {
+    const device *device;
+    text *out;
+    ptx_chains chains;
+    bool has_tile[PTX_MOST_LIMBS + 1];
+} writer;
 
 static bool starts_with(const char *string, const char *start) { return strncmp(string, start, strlen(start)) == 0; }
 
@@ -47,10 +56,32 @@ int big_write_types(const big_needs *needs, text *out) {
     return count + needs->dd;
 }
 
-static void write_width(const device *device, int limbs, bool has_type, text *out) {
-    text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n", limbs, 32 * limbs,
-               !device->is_gpu ? "" : limbs <= MOST_UNROLLED ? "UNROLL" : "ROLLED");
-    text_print(out, "%s%s%s%s", big_bits_code, big_chain_code, big_add_code, big_product_code);
+/* As few tiles as will do, and so of a size that leaves little padding. */
+static int tile_for(int limbs) {
+    const int count = limbs <= PTX_MOST_LIMBS ? 1 : (limbs + LARGEST_TILE - 1) / LARGEST_TILE;
+    return (limbs + count - 1) / count;
+}
+
+static void write_nvidia_products(writer *w, int limbs) {
+    const int tile = tile_for(limbs);
+    if (limbs <= PTX_MOST_LIMBS)
+        ptx_write_chains(&w->chains, limbs, w->out);
+    else
+        text_add(w->out, big_chain_code);
+    if (!w->has_tile[tile]) ptx_write_tiles(&w->chains, tile, w->out);
+    w->has_tile[tile] = true;
+    text_print(w->out, "#define TILE %d\n%s%s#undef TILE\n", tile, big_add_code, big_nvidia_code);
+}
+
+/* Loops over numbers that do not fit in registers are kept rolled: left to itself NVRTC unrolls 128 limbs, takes 7 s
+   over a division, and overflows its stack on an inverse. Which OpenCL is NVIDIA's shows only to the preprocessor. */
+static void write_width(writer *w, int limbs, bool has_type) {
+    text *out = w->out;
+    text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n%s", limbs, 32 * limbs,
+               !w->device->is_gpu ? "" : limbs <= PTX_MOST_LIMBS ? "UNROLL" : "ROLLED", big_bits_code);
+    text_add(out, "#ifdef SHOAL_BIG_PTX_\n");
+    if (w->device->is_gpu) write_nvidia_products(w, limbs);
+    text_print(out, "#else\n%s%s%s#endif\n", big_chain_code, big_add_code, big_product_code);
     text_print(out, "%s%s%s", big_divide_code, big_power_code, big_gcd_code);
     text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n", has_type ? "SHOAL_BIG_WRAPPERS_" : "");
 }
@@ -64,8 +95,9 @@ void big_write_functions(const device *device, const big_needs *needs, const cha
     for (int limbs = 1; limbs <= BIG_MOST_LIMBS; limbs++)
         if (needs->limbs[limbs]) text_print(out, " X(name, %d)", 32 * limbs);
     text_print(out, "\n%s%s%s", big_code, big_digit_code, big_calls_code);
+    writer w = {.device = device, .out = out};
     for (int limbs = 1; limbs <= BIG_MOST_LIMBS; limbs++)
-        if (needs->limbs[limbs] || (limbs == 2 && needs->u64)) write_width(device, limbs, needs->limbs[limbs], out);
+        if (needs->limbs[limbs] || (limbs == 2 && needs->u64)) write_width(&w, limbs, needs->limbs[limbs]);
     text_print(out, "%s%s", needs->u64 ? big_u64_code : "", needs->dd ? big_dd_code : "");
     for (int k = 0; k < COUNT_OF(renamed); k++) text_print(out, "#undef %s\n", renamed[k]);
     if (device_is_host(device)) text_add(out, "#undef fma\n#undef fabs\n#undef sqrt\n");

@@ -31,6 +31,10 @@
 #define BIG_CALL(name, ...) name(__VA_ARGS__)
 #endif
 
+#if defined(CUDA) || defined(POINTERS_NVIDIA)
+#define SHOAL_BIG_PTX_
+#endif
+
 #ifdef CUDA
 #define SHOAL_LEADING_ZEROS_ __clz
 #define SHOAL_WRAPPER_(type, name) INLINE type name

@@ -1,6 +1,8 @@
 /* Part of shoal/big.h: arithmetic on plain uint64_t. Each function has the contract of the shoal_big_ one of the same
    name, with R = 2^64. */
 
+#define SHOAL_SPLIT_(x) {shoal_low_limb_(x), shoal_high_limb_(x)}
+
 /* The high half of a * b. */
 SHOAL_INLINE_ uint64_t shoal_u64_multiply_high(uint64_t a, uint64_t b) {
 #if defined(SHOAL_MULTIPLY_HIGH_)
@@ -20,9 +22,9 @@ SHOAL_INLINE_ uint64_t shoal_u64_divide_wide(uint64_t low, uint64_t high, uint64
     *remainder = low - quotient * b;
     return quotient;
 #else
-    uint32_t lower[2] = {shoal_low_limb_(low), shoal_high_limb_(low)};
-    uint32_t upper[2] = {shoal_low_limb_(high), shoal_high_limb_(high)};
-    const uint32_t divisor[2] = {shoal_low_limb_(b), shoal_high_limb_(b)};
+    uint32_t lower[2] = SHOAL_SPLIT_(low);
+    uint32_t upper[2] = SHOAL_SPLIT_(high);
+    const uint32_t divisor[2] = SHOAL_SPLIT_(b);
     SHOAL_DO_ON_2_(divide_wide, lower, lower, upper, divisor, upper);
     *remainder = shoal_join_limbs_(upper[0], upper[1]);
     return shoal_join_limbs_(lower[0], lower[1]);
@@ -30,15 +32,15 @@ SHOAL_INLINE_ uint64_t shoal_u64_divide_wide(uint64_t low, uint64_t high, uint64
 }
 
 SHOAL_INLINE_ uint64_t shoal_u64_gcd(uint64_t a, uint64_t b) {
-    uint32_t x[2] = {shoal_low_limb_(a), shoal_high_limb_(a)};
-    const uint32_t y[2] = {shoal_low_limb_(b), shoal_high_limb_(b)};
+    uint32_t x[2] = SHOAL_SPLIT_(a);
+    const uint32_t y[2] = SHOAL_SPLIT_(b);
     SHOAL_DO_ON_2_(gcd, x, x, y);
     return shoal_join_limbs_(x[0], x[1]);
 }
 
 SHOAL_INLINE_ uint64_t shoal_u64_inverse_mod(uint64_t a, uint64_t m) {
-    uint32_t x[2] = {shoal_low_limb_(a), shoal_high_limb_(a)};
-    const uint32_t y[2] = {shoal_low_limb_(m), shoal_high_limb_(m)};
+    uint32_t x[2] = SHOAL_SPLIT_(a);
+    const uint32_t y[2] = SHOAL_SPLIT_(m);
     SHOAL_DO_ON_2_(inverse_mod, x, x, y);
     return shoal_join_limbs_(x[0], x[1]);
 }
@@ -69,12 +71,27 @@ SHOAL_INLINE_ uint64_t shoal_u64_to_montgomery(uint64_t a, uint64_t m) {
 
 SHOAL_INLINE_ uint64_t shoal_u64_from_montgomery(uint64_t a, uint64_t m) { return shoal_u64_montgomery_reduce(a, 0, m); }
 
+/* With carry chains, reducing a limb at a time takes 9 multiplications' time where this takes 11. */
 SHOAL_INLINE_ uint64_t shoal_u64_montgomery_multiply(uint64_t a, uint64_t b, uint64_t m) {
+#ifdef SHOAL_BIG_PTX_
+    uint32_t x[2] = SHOAL_SPLIT_(a);
+    const uint32_t y[2] = SHOAL_SPLIT_(b), modulus[2] = SHOAL_SPLIT_(m);
+    SHOAL_DO_ON_2_(montgomery_multiply, x, x, y, modulus);
+    return shoal_join_limbs_(x[0], x[1]);
+#else
     return shoal_u64_montgomery_reduce(a * b, shoal_u64_multiply_high(a, b), m);
+#endif
 }
 
 SHOAL_INLINE_ uint64_t shoal_u64_montgomery_square(uint64_t a, uint64_t m) {
+#ifdef SHOAL_BIG_PTX_
+    uint32_t x[2] = SHOAL_SPLIT_(a);
+    const uint32_t modulus[2] = SHOAL_SPLIT_(m);
+    SHOAL_DO_ON_2_(montgomery_square, x, x, modulus);
+    return shoal_join_limbs_(x[0], x[1]);
+#else
     return shoal_u64_montgomery_multiply(a, a, m);
+#endif
 }
 
 SHOAL_INLINE_ uint64_t shoal_u64_montgomery_power(uint64_t a, uint64_t exponent, uint64_t m) {
