@@ -151,10 +151,13 @@ def check_powers(bits, exponent_bits, rows):
     exponents = [
         exponent % (1 << exponent_bits) for exponent in columns(exponent_bits + -exponent_bits % 32, 3, rows)[1]
     ]
-    moduli = [modulus | (row % 8 > 0) or 1 for row, modulus in enumerate(moduli)]
+    moduli = [modulus | (row % 3 > 0) or 1 for row, modulus in enumerate(moduli)]
     # Powers of 0 that only the last subtraction reveals, and squares just under a modulus that fills its width.
     bases[-2:], moduli[-2:] = [3, (1 << bits) - 2], [3 ** min(exponent_bits // 2, 20), (1 << bits) - 1]
     exponents[-2:] = [(1 << exponent_bits) - 1] * 2
+    # Moduli with many twos, under odd and even bases.
+    for row, twos in enumerate([bits - 1, bits - 1, bits // 2, bits // 2, 5, 5], start=rows - 8):
+        bases[row], moduli[row] = bases[row] & ~3 | 2 + row % 2, (moduli[row] | 1) << twos & (1 << bits) - 1
     powers = call("power", bits, bases, limbs(exponents, exponent_bits + -exponent_bits % 32), moduli)
     assert powers == [gmp("powm", *row)[1] for row in zip(bases, exponents, moduli, strict=True)]
 
@@ -183,7 +186,7 @@ def test_long_powers_go_in_several_launches(device, monkeypatch, capfd):
     use_teams(device, monkeypatch, has_fast_doubles=False)
     library.shoal_log(1)
     try:
-        check_powers(4096, 4096 if machine.is_gpu(device) else 6, 70)
+        check_powers(4096, 4096 if machine.is_gpu(device) else 6, 80)
     finally:
         library.shoal_log(0)
     assert capfd.readouterr().err.count("ran modular powers") > 1

@@ -44,7 +44,7 @@ SHOAL_API shoal_array *shoal_batch_inverse(const shoal_array *a, const shoal_arr
 SHOAL_API shoal_array *shoal_batch_montgomery_product(const shoal_array *a, const shoal_array *b,
                                                       const shoal_array *modulus);
 
-/* base^exponent modulo the modulus, where 0^0 is 1. A modulus of 0 is an error, and an even one is slower. */
+/* base^exponent modulo the modulus, where 0^0 is 1. A modulus of 0 is an error. */
 SHOAL_API shoal_array *shoal_batch_power(const shoal_array *base, const shoal_array *exponent,
                                          const shoal_array *modulus);
 

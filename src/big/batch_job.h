@@ -25,8 +25,8 @@ typedef enum batch_result { NO_RESULT, A_NUMBER, A_PRODUCT, A_TRUTH, A_SIGN } ba
     X(montgomery_product, A_NUMBER,  NO_RESULT, 50,   "has an even modulus: Montgomery's method needs odd ones") \
     X(power,              A_NUMBER,  NO_RESULT, 10000, "has the modulus 0: leave such rows out") \
     X(miller_rabin,       A_TRUTH,   NO_RESULT, 10000, NULL) \
-    X(start_power,        A_NUMBER,  NO_RESULT, 60,   "has the modulus 0: leave such rows out") \
-    X(even_power,         A_NUMBER,  NO_RESULT, 80,   NULL) \
+    X(start_power,        A_NUMBER,  A_NUMBER,  60,   "has the modulus 0: leave such rows out") \
+    X(finish_even_power,  A_NUMBER,  A_NUMBER,  20,   NULL) \
     X(start_test,         A_NUMBER,  A_NUMBER,  1,    NULL) \
     X(finish_test,        A_TRUTH,   A_NUMBER,  40,   NULL)
 /* clang-format on */

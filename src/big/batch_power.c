@@ -1,5 +1,6 @@
 #include "big/batch_power.h"
 
+#include "base/integer.h"
 #include "big/batch_teams.h"
 
 int batch_power(batch_job *job) {
@@ -9,7 +10,7 @@ int batch_power(batch_job *job) {
     TRY(batch_run(job, BATCH_start_power));
     if (job->rows) TRY(teams_run_powers(job, form, job->report.steps));
     job->argument = job->report.even_steps;
-    return job->report.even_steps ? batch_run_steps(job, BATCH_even_power, job->report.even_steps) : 0;
+    return job->report.even_steps ? batch_run_steps(job, BATCH_finish_even_power, job->report.even_steps) : 0;
 }
 
 /* With n - 1 = 2^s d, nearly all the work is the power base^d. The squarings that follow start from it, in place. */
@@ -23,6 +24,7 @@ int batch_miller_rabin(batch_job *job) {
     if (!status) status = batch_power(&power);
     shoal_free(split.results[0]);
     shoal_free(split.results[1]);
+    shoal_free(power.results[1]);
     job->results[1] = power.results[0];
-    return status ? status : batch_run_steps(job, BATCH_finish_test, split.report.steps);
+    return status ? status : batch_run_steps(job, BATCH_finish_test, (int)larger(split.report.steps, 1));
 }

@@ -3,13 +3,13 @@
 
    Each row has a table of 2^window_bits powers of its base, and one more entry that keeps its value between launches.
  */
-#define PARAMETERS(X)                                                                           \
-    X(GLOBAL u32 *, results)                                                                    \
-    X(GLOBAL digit *, tables)                                                                   \
-    X(GLOBAL const u32 *, bases) X(GLOBAL const u32 *, exponents) X(GLOBAL const u32 *, moduli) \
-        X(const batch_plan, plan)
+#define PARAMETERS(X)            \
+    X(GLOBAL u32 *, results)     \
+    X(GLOBAL digit *, tables)    \
+    X(GLOBAL const u32 *, bases) \
+    X(GLOBAL const u32 *, exponents) X(GLOBAL const u32 *, moduli) X(const batch_plan, plan)
 
-enum { BASE, EXPONENT, MODULUS };
+enum { BASE, EXPONENT };
 
 /* The 64 bits from bit `at`, with zeros beyond the number's end. */
 INLINE u64 bits_at(GLOBAL const u32 *words, int count, int at) {
@@ -47,12 +47,11 @@ INLINE u32 shared_word(const ring *ring, int word) {
 }
 
 /* A number that has left Montgomery's form is at most the modulus, which stands for 0. */
-INLINE void write_result(const ring *ring, GLOBAL u32 *result, int words, GLOBAL const u32 *modulus,
-                         int modulus_words) {
+INLINE void write_result(const ring *ring, GLOBAL u32 *result, GLOBAL const u32 *modulus, int words) {
     int equal = 0;
-    while (equal < modulus_words && shared_word(ring, equal) == modulus[equal]) equal++;
+    while (equal < words && shared_word(ring, equal) == modulus[equal]) equal++;
     for (int word = team_member(); word < words; word += TEAM)
-        result[word] = equal == modulus_words ? 0 : shared_word(ring, word);
+        result[word] = equal == words ? 0 : shared_word(ring, word);
 }
 
 /* One row's work. Its table starts with R^2 and the base. The first steps make entries 1, 2 and so on, and last of all
@@ -94,7 +93,7 @@ RESIDENT_KERNEL(RESIDENT) {
     const i64 row = smaller(plan.first_row + team, plan.end_row - 1);
     const int entries = 1 << plan.window_bits;
     GLOBAL u32 *const result = results + row * plan.words;
-    GLOBAL const u32 *const modulus = moduli + row * plan.layouts[MODULUS].stride;
+    GLOBAL const u32 *const modulus = moduli + row * plan.words;
     const power power = {tables + team * (entries + 1) * (TEAM * DIGITS),
                          exponents + row * plan.layouts[EXPONENT].stride,
                          plan.layouts[EXPONENT].words,
@@ -105,7 +104,7 @@ RESIDENT_KERNEL(RESIDENT) {
     ring.factors = factors;
     ring.board = board;
     number x;
-    read_number(&x, modulus, plan.layouts[MODULUS].words);
+    read_number(&x, modulus, plan.words);
     ring_set_modulus(&ring, &x);
     if (plan.first_step == 0) {
         read_number(&x, bases + row * plan.layouts[BASE].stride, plan.layouts[BASE].words);
@@ -121,5 +120,5 @@ RESIDENT_KERNEL(RESIDENT) {
     store_entry(power.table, entries, &x);
     share_factors(&ring, &x);
     if (plan.end_step > power.last_step && plan.first_row + team < plan.end_row)
-        write_result(&ring, result, plan.words, modulus, plan.layouts[MODULUS].words);
+        write_result(&ring, result, modulus, plan.words);
 }

@@ -1,10 +1,10 @@
 /* The kernel that gives each row to one thread. OPERATION is its function, and `number` is shoal/big.h's type of WORDS
    limbs. Operands and results are named by their places in the call. */
-#define PARAMETERS(X)                                                                                           \
-    X(GLOBAL u32 *, first_result)                                                                               \
-    X(GLOBAL u32 *, second_result)                                                                              \
-    X(GLOBAL const u32 *, a) X(GLOBAL const u32 *, b) X(GLOBAL const u32 *, c) X(GLOBAL batch_report *, report) \
-        X(const batch_plan, plan)
+#define PARAMETERS(X)              \
+    X(GLOBAL u32 *, first_result)  \
+    X(GLOBAL u32 *, second_result) \
+    X(GLOBAL const u32 *, a)       \
+    X(GLOBAL const u32 *, b) X(GLOBAL const u32 *, c) X(GLOBAL batch_report *, report) X(const batch_plan, plan)
 #define BIG(name, ...) BIG_CALL(shoal_big_##name, __VA_ARGS__)
 
 typedef struct row {

@@ -81,7 +81,8 @@ static int launch_all(const batch_job *job, const kernel *kernel, const buffer *
     launch_start(&launch, 0, TEAM_GROUP);
     launch_add_buffer(&launch, job->results[0]->memory);
     launch_add_buffer(&launch, tables);
-    for (int k = 0; k < BATCH_OPERANDS; k++) launch_add_buffer(&launch, job->operands[k]->memory);
+    for (int k = 0; k < 2; k++) launch_add_buffer(&launch, job->operands[k]->memory);
+    launch_add_buffer(&launch, job->results[1]->memory);
     launch_add(&launch, &plan, sizeof plan);
     for (plan.first_row = 0; plan.first_row < job->rows; plan.first_row = plan.end_row) {
         plan.end_row = smaller(plan.first_row + cut.groups * teams, job->rows);

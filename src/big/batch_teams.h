@@ -17,8 +17,8 @@ team_form team_form_for(const batch_job *job);
 /* The Montgomery radix R is 2 to this power. */
 static inline int team_radix_bits(team_form form) { return form.digit_bits * form.members * form.digits; }
 
-/* Turns each row of the job's first result from R^2, modulo the modulus, into the power. No exponent has more than
-   `exponent_bits`. Rows with even moduli end up meaningless. */
+/* Turns each row of the job's first result from R^2 into the power, both modulo the odd number in its second result.
+   No exponent has more than `exponent_bits`. */
 int teams_run_powers(const batch_job *job, team_form form, int exponent_bits);
 
 #endif
