@@ -48,3 +48,14 @@ if(MPI_C_FOUND)
   set_target_properties(shoal-primes-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(shoal-primes shoal-primes-mpi)
 endif()
+
+# For the tests of what the jobs share: the program with a job that only counts, and a library that kills it.
+if(SHOAL_TESTS)
+  add_executable(counting_job ../../tests/programs/counting_job.c
+                              $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/kinds[.]c[.]o>)
+  target_include_directories(counting_job PRIVATE .)
+  target_link_libraries(counting_job PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
+  add_library(kill_at MODULE ../../tests/programs/kill_at.c)
+  set_target_properties(counting_job kill_at PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
+                                                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()

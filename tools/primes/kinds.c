@@ -1,7 +1,5 @@
 #include "kinds.h"
 
-#include <strings.h>
-
 #pragma weak tf_job
 #pragma weak sieve_job
 #pragma weak ecm_job
@@ -11,10 +9,4 @@ const job_kind *kind_at(int index) {
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
         if (kinds[k] && !index--) return kinds[k];
     return NULL;
-}
-
-const job_kind *kind_named(const char *name) {
-    int index = 0;
-    while (kind_at(index) && strcasecmp(kind_at(index)->command.name, name) != 0) index++;
-    return kind_at(index);
 }

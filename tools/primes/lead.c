@@ -100,9 +100,9 @@ static int work(lead *lead) {
 }
 
 static int stop(lead *lead) {
+    TRY(accept_what_is_done(lead));
     stop_defer();
-    int status = accept_what_is_done(lead);
-    if (!status) status = save_and_deliver(lead);
+    const int status = save_and_deliver(lead);
     if (!status) progress_stop(&lead->progress, lead->has_saved);
     stop_allow();
     return status;

@@ -80,10 +80,9 @@ int fail_self_test(const job *job, const char *format, ...) {
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    return fail(
-        "the self-test failed on %s: %s. The device's results cannot be trusted, so the job is not run: check its "
-        "card's cooling, clocks and driver, or choose another --device",
-        job->device, text);
+    return fail("the self-test failed on %s: %s. Its results could not be trusted, so the job is not run: check the "
+                "card's cooling, clocks and driver, or choose another --device",
+                job->device, text);
 }
 
 bool run_has_work(const run *run) { return !run->has_taken_all || run->held; }
