@@ -1,4 +1,4 @@
-# The Debian package that `cpack` makes, with the library, its headers and the command.
+# The Debian package that `cpack` makes, with the library, its headers and the programs.
 set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
@@ -7,7 +7,7 @@ set(CPACK_PACKAGE_DESCRIPTION
     "shoal runs loops written in ordinary C, and formulas as NumPy spells them,
 on an NVIDIA card (CUDA), any other card (OpenCL) or the CPU's cores.
 
-This package has the library, its headers and the shoal command.")
+This package has the library, its headers, the shoal command and shoal-primes.")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
                                                 WORLD_EXECUTE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -41,6 +41,9 @@ install(FILES ${PROJECT_BINARY_DIR}/shoal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}
 if(TARGET shoal_command)
   install(FILES man/shoal.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
+if(TARGET shoal-primes)
+  install(FILES man/shoal-primes.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
 # Every other name under a page's NAME gets a page that points to it, so `man shoal_read` works without an index.
 file(GLOB pages CONFIGURE_DEPENDS man/*.3)
 foreach(page IN LISTS pages)

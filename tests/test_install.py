@@ -8,6 +8,7 @@ import sys
 
 import machine
 import numpy as np
+import primes
 import pytest
 from binding import BUILD, ROOT
 from machine import output_of
@@ -75,6 +76,13 @@ def test_the_command_gives_column_means_through_a_link(prefix, libraries, tmp_pa
     (tmp_path / "shoal").symlink_to(prefix / "bin" / "shoal")
     check_column_means(tmp_path / "shoal", tmp_path, device)
     assert loaded_library(prefix / "bin" / "shoal") == os.path.realpath(libraries / "libshoal.so")
+
+
+def test_shoal_primes_finds_a_factor_and_its_module_for_mpi(prefix, tmp_path):
+    if not primes.PROGRAM.exists():
+        pytest.skip("shoal-primes is not built")
+    job = [prefix / "bin" / "shoal-primes", "tf", 11, 1, 6, "--device", "cpu"]
+    assert primes.succeed(tmp_path, *primes.mpirun(2), *job).stdout.count("M11 has a factor: 23 ") == 1
 
 
 def test_nothing_points_at_the_checkout_or_the_first_prefix(prefix):
@@ -158,6 +166,11 @@ def test_other_library_folders(tmp_path, name):
     assert f'NEW_RPATH "\\$ORIGIN/../{name}"' in (tmp_path / "build" / "cmake_install.cmake").read_text()
 
 
+def test_shoal_primes_is_left_out_where_a_library_is_absent(tmp_path):
+    said = output_of("cmake", "-S", ROOT, "-B", tmp_path, "-DPRIMES_cjson_LIBRARY=OFF")
+    assert "shoal-primes is left out: to have it, install libcjson-dev\n" in said
+
+
 def test_fetch_content_builds_only_the_library_and_leaves_its_parent_alone(tmp_path):
     repository, parent = tmp_path / "repository", tmp_path / "parent"
     for folder in ["cmake", "include", "src"]:  # so the configuration fails if it looks for anything else
@@ -188,7 +201,8 @@ def test_the_debian_package(build, tmp_path):
     output_of("cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path, *options)
     (package,) = tmp_path.glob("shoal_*_*.deb")
     depends = output_of("dpkg-deb", "--field", package, "Depends")
-    linked = re.findall(r"libcsv|libpng|libtiff", output_of("readelf", "-d", build / "bin" / "shoal"))
+    programs = output_of("readelf", "-d", *(build / "bin").iterdir())
+    linked = re.findall(r"libcsv|libpng|libtiff|libgmp|libprimesieve|libcjson", programs)
     assert all(name in depends for name in ["gcc", "libc6 (", *linked])
     assert not re.search("blas|fftw", depends)
     assert "libopenblas0" in output_of("dpkg-deb", "--field", package, "Recommends")
@@ -197,7 +211,9 @@ def test_the_debian_package(build, tmp_path):
     check_column_means(tmp_path / "root/usr/bin/shoal", tmp_path)
 
 
-@pytest.mark.parametrize("name", ["shoal.1", "shoal.3", "shoal_for.3", "shoal_read.3", "shoal_error.3"])
+@pytest.mark.parametrize(
+    "name", ["shoal.1", "shoal-primes.1", "shoal.3", "shoal_for.3", "shoal_read.3", "shoal_error.3"]
+)
 def test_man_finds_a_page(prefix, name):
     title, section = name.split(".")
     page = output_of("man", section, title, MANPATH=prefix / "share" / "man")

@@ -27,6 +27,12 @@ def test_the_command_has_the_same_options_and_formats_as_its_help():
     assert set(re.findall(ending, page)) >= set(re.findall(ending, summary)) >= {".npy"}
 
 
+def test_shoal_primes_has_the_same_options_as_its_help():
+    helps = [output_of(BUILD / "bin" / "shoal-primes", name, "--help") for name in ["tf", "sieve", "ecm", "work"]]
+    option = r"(?<![\w-])--[a-z][a-z0-9-]*"
+    assert set(re.findall(option, render("shoal-primes.1"))) == {"--version", *re.findall(option, "".join(helps))}
+
+
 def test_every_clause_is_described():
     headers = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h"))
     clauses = set(re.findall(r"#define SHOAL_CLAUSE_([a-z_]+)\(", headers))

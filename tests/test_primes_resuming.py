@@ -78,7 +78,7 @@ def test_a_kill_at_every_change_to_a_file(tmp_path, words):
         (folder / "log").write_text("unit 0 by an earlier job\n")
         (folder / "saved").write_text("no newline")
         status = run_into_log(folder, 5, "--span", 2, *SAVING, *words, **killed_at(change))
-        is_over = "sum" in (folder / "log").read_text() and not list(folder.glob("*.checkpoint"))
+        is_over = "sum " in (folder / "log").read_text() and not list(folder.glob("*.checkpoint"))
         if not is_over:
             assert status == -signal.SIGKILL
             assert run_into_log(folder, 5, *SAVING, *words) == 0
@@ -96,7 +96,7 @@ def test_many_kills_and_damaged_checkpoints(tmp_path, mode):
     while True:
         words = ["--span", generator.randint(1, 6), "--ballast", generator.choice([0, 1, 5000])]
         status = run_into_log(tmp_path, 150, *SAVING, *EAGER, *words, mode=mode, **killed_at(generator.randint(1, 60)))
-        if status != -signal.SIGKILL or ("sum" in (tmp_path / "log").read_text()):
+        if status != -signal.SIGKILL or ("sum " in (tmp_path / "log").read_text()):
             break
         kills += 1
         if {".checkpoint", ".previous"} <= {path.suffix for path in tmp_path.iterdir()} and generator.random() < 0.2:

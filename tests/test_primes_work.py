@@ -67,21 +67,22 @@ def test_a_result_for_each_bit_level(tmp_path, device):
 
 def test_lines_as_people_type_them(tmp_path):
     lines = [
+        "\ufeffFactor=11,1,10",
+        "\ufeffFactor=\u00a011,1,10\u00a0",
         "  factor = M11 , 1 , 10  ",
         "\tFACTOR=n/a,11,1,10 // mine",
         "Factor=0,m11,01,10\\\\ mine",
         "Factor=,11,1,10,, # mine",
         f"Factor={AID.lower()},11,1,10",
-        "\ufeffFactor=\u00a011,1,10\u00a0",
     ]
     endings = itertools.cycle(["\r\n", "\r", "\n"])
     (tmp_path / "worktodo.txt").write_bytes(
         ("".join(line + next(endings) for line in lines) + "Factor=11,1,10").encode()
     )
     succeed(tmp_path, *WORK)
-    assert outcomes_in(tmp_path) == [M11] * 7
+    assert outcomes_in(tmp_path) == [M11] * 8
     assert [one["aid"] for one in results_in(tmp_path) if "aid" in one] == [AID]
-    assert (tmp_path / "worktodo.txt").read_bytes() == b""
+    assert (tmp_path / "worktodo.txt").read_bytes() == "\ufeff".encode()
 
 
 def test_other_lines_keep_their_bytes(tmp_path):

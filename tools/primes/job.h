@@ -43,7 +43,7 @@ typedef struct job {
     const char *rate_name; /* such as "GHz-days a day" or "curves a second" */
     double rate_seconds;   /* 86400 or 1, to match */
     const char *append_to; /* the file that job_append adds to, or NULL */
-    bool is_brief;         /* so little work that a self-test would take longer: it is left out. Start may set it */
+    bool is_brief;         /* so little work that a self-test would take longer: it may be left out. Start may set it */
 
     /* Set by the frame before start. The device is also the current one, for loops, arrays and kernels. */
     const char *device;  /* such as "cuda:0", "opencl:1", "cpu" or "serial"; never "auto" */

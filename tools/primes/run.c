@@ -69,7 +69,11 @@ int run_start(run *run) {
 }
 
 int run_self_test(run *run, bool must_test) {
-    if (!stop_is_asked() && (must_test || !run->job.is_brief)) TRY(run->kind->self_test(&run->job));
+    static bool has_passed;
+    if (run->job.units && !stop_is_asked() && (!run->job.is_brief || (must_test && !has_passed))) {
+        TRY(run->kind->self_test(&run->job));
+        has_passed = true;
+    }
     run->began = run->last_save = clock_seconds();
     return stop_is_asked() ? STOPPED : 0;
 }

@@ -156,7 +156,7 @@ static int lead_stage(worker *worker, lead *lead, const assignment *assignment, 
     TRY(run_create(&lead->run, kind_named("tf"), &stage->given, &worker->settings));
     lead->run.job.append_to = worker->folder.results;
     TRY(lead_open(lead, ", for worktodo.txt"));
-    TRY(lead_work(lead, &stage->given, !worker->results));
+    TRY(lead_work(lead, &stage->given, true));
 
     const credit credit = {arguments_value(worker->given, "--user"), arguments_value(worker->given, "--computer"),
                            assignment->identifier};
