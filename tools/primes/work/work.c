@@ -39,7 +39,7 @@ typedef struct worker {
     folder folder;
     bytes bad_lines; /* a block each: they have been reported */
     int results;
-    int foreign_lines, kept_bad_lines; /* as of the latest look */
+    int foreign_lines, first_foreign_line, kept_bad_lines; /* as of the latest look */
 } worker;
 
 /* The arguments of tf. */
@@ -82,7 +82,7 @@ static bool next_assignment(worker *worker, const bytes *file, line *line, assig
         const char *text = file->data + line->start;
         const size_t length = line->end - line->start;
         const line_kind kind = line_kind_of(file, line);
-        worker->foreign_lines += kind == FOREIGN_LINE;
+        if (kind == FOREIGN_LINE && !worker->foreign_lines++) worker->first_foreign_line = line->number;
         if (kind != FACTOR_LINE) continue;
         if (!is_known_bad(worker, text, length)) {
             char *place = text_format("%s, line %d (%.*s) is skipped: ", worker->folder.worktodo, line->number,
@@ -173,8 +173,8 @@ static int conclude(const worker *worker) {
     const char *path = worker->folder.worktodo;
     const int foreign = worker->foreign_lines, bad = worker->kept_bad_lines;
     if (foreign)
-        report("%s keeps %d line%s other than Factor=, which this program does not do", path, foreign,
-               foreign == 1 ? "" : "s");
+        report("%s keeps %d line%s other than Factor=, which this program does not do: see line %d", path, foreign,
+               foreign == 1 ? "" : "s", worker->first_foreign_line);
     if (bad) return fail("%s keeps %d bad line%s, to be corrected or removed", path, bad, bad == 1 ? "" : "s");
     if (!worker->results && !foreign) report("%s has no Factor= line, so there is nothing to do", path);
     return 0;
