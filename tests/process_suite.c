@@ -42,6 +42,16 @@ ISOLATED_TEST(the_list_says_which_devices_can_be_used) {
     assert_null(shoal_list_device(-1, NULL, NULL));
 }
 
+ISOLATED_TEST(finding_a_device_leaves_the_choice_standing) {
+    const char *model = NULL;
+    assert_ok(shoal_use("serial"));
+    assert_string_equal(shoal_find_device("cpu", 3, NULL), "cpu");
+    assert_string_equal(shoal_find_device(NULL, 0, &model), "serial");
+    assert_string_equal(model, "the host on 1 thread");
+    assert_not_made(shoal_find_device("abacus", 0, NULL), SHOAL_ERROR_DEVICE, "unknown device 'abacus'");
+    assert_not_made(shoal_find_device("cpu", -1, NULL), SHOAL_ERROR_ARGUMENT, "count turns from 0");
+}
+
 ISOLATED_TEST(a_missing_compiler_is_named) {
     setenv("SHOAL_CC", "no-such-compiler", 1);
     assert_refused(shoal_use("cpu"), SHOAL_ERROR_DEVICE, "'no-such-compiler' cannot be run");
@@ -121,6 +131,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_device_leaves_the_choice_standing),
         cmocka_unit_test(an_unknown_device_in_the_environment_is_named),
         cmocka_unit_test(the_list_says_which_devices_can_be_used),
+        cmocka_unit_test(finding_a_device_leaves_the_choice_standing),
         cmocka_unit_test(a_missing_compiler_is_named),
         cmocka_unit_test(a_program_that_is_no_compiler_is_named),
         cmocka_unit_test(the_memory_limit_holds_and_the_library_recovers),

@@ -9,15 +9,14 @@
 
 #include "report.h"
 
-/* A killed process holds on while the driver takes its card back, and ranks outlive their mpirun for a moment. */
-static const double patience_seconds = 2, nap_seconds = 0.01;
+static const double nap_seconds = 0.01;
 
 static bool still_has_name(int file, const char *path) {
     struct stat opened, named;
     return !fstat(file, &opened) && !stat(path, &named) && opened.st_ino == named.st_ino;
 }
 
-int lock_open(const char *path) {
+int lock_open(const char *path, double patience_seconds) {
     const double deadline = clock_seconds() + patience_seconds;
     do {
         const int file = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);

@@ -8,6 +8,9 @@
 #include "lock.h"
 #include "stop.h"
 
+/* Another run of a brief job is worth waiting for, even while it compiles its kernels. */
+enum { BRIEF_JOB_PATIENCE = 60 };
+
 static int gather(lead *lead, bytes *whole) {
     checkpoint_begin(&lead->files, whole);
     TRY(journal_write_mark(&lead->journal, whole));
@@ -84,7 +87,7 @@ int resume_open(lead *lead) {
         return 0;
 
     mkdir(settings->checkpoint_folder, 0777);
-    const int file = lock_open(path);
+    const int file = lock_open(path, lead->run.job.is_brief ? BRIEF_JOB_PATIENCE : LOCK_USUAL_PATIENCE);
     if (file < 0 && errno == EWOULDBLOCK)
         return fail("this job is already running: another process has locked %s. Stop that one, or give this one "
                     "another --checkpoint-dir",

@@ -84,7 +84,7 @@ int folder_open(folder *folder, const char *path) {
                     folder->worktodo);
     TRY(file_check_writable(folder->worktodo));
 
-    folder->own_file = lock_open(folder->own);
+    folder->own_file = lock_open(folder->own, LOCK_USUAL_PATIENCE);
     if (folder->own_file < 0 && errno == EWOULDBLOCK)
         return fail(PROGRAM_NAME " is already running in %s: stop it, or give each card a folder of its own", path);
     if (folder->own_file < 0) return fail_file("write", folder->own);
