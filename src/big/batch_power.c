@@ -6,7 +6,7 @@
 int batch_power(batch_job *job) {
     if (device_is_host(job->device)) return batch_run(job, BATCH_power);
     const team_form form = team_form_for(job);
-    job->argument = 2 * team_radix_bits(form);
+    job->argument = team_seed_exponent(form);
     TRY(batch_run(job, BATCH_start_power));
     if (job->rows) TRY(teams_run_powers(job, form, job->report.steps));
     job->argument = job->report.even_steps;

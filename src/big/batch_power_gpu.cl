@@ -1,5 +1,5 @@
 /* Powers to odd moduli, a team for each row, by fixed windows: so all threads take the same path whatever their
-   exponents. A row of `results` holds R^2 modulo the modulus to start with.
+   exponents. A row of `results` starts as a seed, which SEED_SQUARINGS turn into R^2.
 
    Each row has a table of 2^window_bits powers of its base, and one more entry that keeps its value between launches.
  */
@@ -54,8 +54,8 @@ INLINE void write_result(const ring *ring, GLOBAL u32 *result, GLOBAL const u32 
         result[word] = equal == words ? 0 : shared_word(ring, word);
 }
 
-/* One row's work. Its table starts with R^2 and the base. The first steps make entries 1, 2 and so on, and last of all
-   entry 0; each later one takes a window of the exponent; and the last leaves Montgomery's form. */
+/* One row's work. The first steps turn R^2, kept in entry 0, and the base, in entry 1, into entries 1, 2 and so on
+   and at last 0; each later one takes a window of the exponent; and the last leaves Montgomery's form. */
 typedef struct power {
     GLOBAL digit *table;
     GLOBAL const u32 *exponent;
@@ -73,7 +73,8 @@ INLINE void take_step(const ring *ring, const power *power, int step, number *x)
     if (step == power->entries - 1) load_entry(x, power->table, 0);
     if (step == power->entries) load_entry(x, power->table, window_of(power, step - 1));
     ROLLED
-    for (int k = is_window ? power->window_bits : 0; k > 0; k--) ring_square(ring, x);
+    for (int k = is_window ? power->window_bits : step == 0 ? SEED_SQUARINGS : 0; k > 0; k--) ring_square(ring, x);
+    if (step == 0) store_entry(power->table, 0, x);
 
     number other;
     load_entry(&other, power->table, is_window ? window_of(power, step) : 1);
@@ -110,7 +111,6 @@ RESIDENT_KERNEL(RESIDENT) {
         read_number(&x, bases + row * plan.layouts[BASE].stride, plan.layouts[BASE].words);
         store_entry(power.table, 1, &x);
         read_number(&x, result, plan.words);
-        store_entry(power.table, 0, &x);
     } else {
         load_entry(&x, power.table, entries);
     }

@@ -33,12 +33,17 @@ team_form team_form_for(const batch_job *job) {
     return form;
 }
 
+static int radix_bits(team_form form) { return form.digit_bits * form.members * form.digits; }
+static int seed_squarings(team_form form) { return __builtin_ctz((unsigned)radix_bits(form)); }
+int team_seed_exponent(team_form form) { return radix_bits(form) + (radix_bits(form) >> seed_squarings(form)); }
+
 static int write_kernel(const device *device, const void *context, text *source) {
     const team_form *form = context;
     prelude_write(device, source);
     text_print(source, "#define GROUP %d\n#define RESIDENT %d\n", TEAM_GROUP, resident_groups(*form));
     text_print(source, "#define DIGIT_BITS %d\n#define TEAM %d\n#define DIGITS %d\n", form->digit_bits, form->members,
                form->digits);
+    text_print(source, "#define SEED_SQUARINGS %d\n", seed_squarings(*form));
     text_print(source, "%s%s%s%s%s", batch_plan_code, batch_team_code, batch_digit_code, batch_montgomery_code,
                batch_power_gpu_code);
     return 0;

@@ -14,11 +14,12 @@ typedef struct team_form {
 
 team_form team_form_for(const batch_job *job);
 
-/* The Montgomery radix R is 2 to this power. */
-static inline int team_radix_bits(team_form form) { return form.digit_bits * form.members * form.digits; }
+/* The teams square 2 to this power, modulo the modulus, until it is the square of their radix. That leaves a division
+   only a few limbs of quotient to find. */
+int team_seed_exponent(team_form form);
 
-/* Turns each row of the job's first result from R^2 into the power, both modulo the odd number in its second result.
-   No exponent has more than `exponent_bits`. */
+/* Turns each row of the job's first result from that seed into the power, both modulo the odd number in its second
+   result. No exponent has more than `exponent_bits`. */
 int teams_run_powers(const batch_job *job, team_form form, int exponent_bits);
 
 #endif
