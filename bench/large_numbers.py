@@ -25,15 +25,15 @@ class Row(NamedTuple):
     peer_rate: float | None = None
 
 
-# Bits: the target, and CGBN's powers a second.
+# Bits: the rows for a card, the target, and CGBN's powers a second.
 POWERS = {
-    256: (7.5e7, 5.11e7),
-    512: (1.8e7, 1.41e7),
-    1024: (2.6e6, 2.12e6),
-    2048: (3.7e5, 3.32e5),
-    4096: (4.4e4, 4.23e4),
+    256: (2**21, 7.5e7, 5.11e7),
+    512: (2**20, 1.8e7, 1.41e7),
+    1024: (2**18, 2.6e6, 2.12e6),
+    2048: (2**16, 3.7e5, 3.32e5),
+    4096: (2**15, 4.4e4, 4.23e4),
 }
-UINT64, CALL_SECONDS, MOST_BYTES = 9, 0.05, 1 << 27
+UINT64 = 9
 
 
 def load_shoal(options):
@@ -82,20 +82,20 @@ def time_gmp(gmp, bits):
     for number, limbs in zip(numbers, [b"", *random_operands(bits, 1)], strict=True):
         gmp["__gmpz_init_set_str"](number, b"%x" % int.from_bytes(limbs, "little"), 16)
     power, start, calls = gmp["__gmpz_powm"], time.perf_counter(), 0
-    while time.perf_counter() - start < CALL_SECONDS:
+    while time.perf_counter() - start < 0.05:
         power(*numbers)
         calls += 1
     return (time.perf_counter() - start) / calls
 
 
 def powers(options):
-    """A full-length exponent and a modulus for each row. The batch grows until a call is long enough to time."""
+    """A full-length exponent and a modulus for each row. A device as slow as a CPU gets fewer rows."""
     shoal, gmp = load_shoal(options), ctypes.util.find_library("gmp")
-    for bits, (target, cgbn) in POWERS.items():
-        rows = 16 * (4096 // bits) ** 2
-        while (seconds := time_powers(shoal, bits, rows)) < CALL_SECONDS * bits / 512 and rows * bits < MOST_BYTES:
-            rows *= 8
-        yield Row(f"{rows} powers of {bits} bits", "a second", rows / seconds, target, "CGBN", cgbn)
+    is_slow = time_powers(shoal, 256, 2**14) > 0.005
+    for bits, (card_rows, target, cgbn) in POWERS.items():
+        rows = card_rows // 512 if is_slow else card_rows
+        rate = rows / time_powers(shoal, bits, rows)
+        yield Row(f"{rows} powers of {bits} bits", "a second", rate, target, "CGBN", cgbn)
         if gmp:
             yield Row("  mpz_powm on one core", "a second", 1 / time_gmp(c.CDLL(gmp), bits))
 
