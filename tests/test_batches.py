@@ -229,6 +229,8 @@ def test_one_number_serves_every_row_and_narrow_ones_are_extended(quick_device):
     (numbers,) = columns(96, 1)
     seven, modulus = np.array([7], np.uint32), (1 << 89) - 1
     assert call("divide", 96, numbers, seven) == [divmod(a, 7) for a in numbers]
+    assert call("add", 96, seven, numbers) == [((a + 7) % (1 << 96), a + 7 >= 1 << 96) for a in numbers]
+    assert call("subtract", 4096, [1 << 4000], limbs([1], 96)) == [((1 << 4000) - 1, False)]
     assert call("multiply", 96, limbs([1 << 63], 64), numbers) == [a << 63 for a in numbers]
     assert call("power", 96, seven, numbers, [modulus]) == [pow(7, a, modulus) for a in numbers]
     assert call("power", 96, numbers, seven, limbs([101], 32)) == [pow(a, 7, 101) for a in numbers]

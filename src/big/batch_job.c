@@ -9,13 +9,15 @@
 
 EMBEDDED(batch_plan);
 EMBEDDED(batch_row);
-EMBEDDED(batch_plain);
+EMBEDDED(batch_tiled);
+EMBEDDED(batch_whole);
 EMBEDDED(batch_steps);
 
-#define DESCRIBE(name, first, second, cost, fault) {#name, {first, second}, cost, fault},
+#define DESCRIBE(name, first, second, reading, cost, fault) {#name, {first, second}, reading, cost, fault},
 static const struct {
     const char *name;
     batch_result results[BATCH_RESULTS];
+    batch_reading reading;
     int cost;
     const char *fault;
 } OPERATIONS[] = {BATCH_OPERATIONS(DESCRIBE)};
@@ -53,7 +55,8 @@ static int write_kernel(const device *device, const void *context, text *source)
     text_print(source, "typedef shoal_big%d number;\n", 32 * form->words);
     text_print(source, "#define GROUP %d\n#define WORDS %d\n#define OPERATION row_%s\n", ROW_GROUP, form->words,
                OPERATIONS[form->operation].name);
-    text_print(source, "%s%s%s%s", batch_plan_code, batch_row_code, batch_plain_code, batch_steps_code);
+    text_print(source, "%s%s%s%s%s", batch_plan_code, batch_row_code, batch_tiled_code, batch_whole_code,
+               batch_steps_code);
     return 0;
 }
 
@@ -116,11 +119,11 @@ int batch_run_steps(batch_job *job, batch_operation operation, int steps) {
         if (OPERATIONS[operation].results[k] && !job->results[k])
             TRY(make_result(job, OPERATIONS[operation].results[k], &job->results[k]));
     if (!job->rows) return 0;
-    const row_form form = {"rows", operation, job->words};
+    const int tile = (int)smaller(job->words & -job->words, LARGEST_TILE);
+    const row_form form = {"rows", operation, OPERATIONS[operation].reading == TILES ? tile : job->words};
     kernel *kernel;
     TRY(kernel_find(job->device, &form, sizeof form, write_kernel, &form, &kernel));
-    if (!OPERATIONS[operation].fault && operation != BATCH_start_test)
-        return launch_all(job, operation, steps, kernel, NULL);
+    if (!OPERATIONS[operation].fault) return launch_all(job, operation, steps, kernel, NULL);
 
     buffer *report;
     TRY(buffer_acquire(job->device, sizeof(batch_report), &report));

@@ -7,28 +7,32 @@
 
 typedef enum batch_result { NO_RESULT, A_NUMBER, A_PRODUCT, A_TRUTH, A_SIGN } batch_result;
 
-/* Each has its function in batch_plain.cl or batch_steps.cl; its results; its cost, roughly in instructions for each
-   squared word and each step; and what is wrong with a row that it refuses. On a GPU, the last four and the teams stand
-   in for `power` and `miller_rabin`. */
+/* An operation that passes over its operands once takes them a tile at a time, which stays in registers. */
+typedef enum batch_reading { WHOLE, TILES } batch_reading;
+
+/* Each has its function in a batch_*.cl file; its results; its way of reading; its cost, roughly in instructions for
+   each squared word and each step; and what is wrong with a row that it refuses, or NULL if it makes no report.
+   On a GPU, the last four and the teams stand in for `power` and `miller_rabin`. */
+#define ZERO_MODULUS "has the modulus 0: leave such rows out"
 /* clang-format off */
 #define BATCH_OPERATIONS(X) \
-    X(add,                A_NUMBER,  A_TRUTH,   1,    NULL) \
-    X(subtract,           A_NUMBER,  A_TRUTH,   1,    NULL) \
-    X(compare,            A_SIGN,    NO_RESULT, 1,    NULL) \
-    X(shift_left,         A_NUMBER,  NO_RESULT, 1,    NULL) \
-    X(shift_right,        A_NUMBER,  NO_RESULT, 1,    NULL) \
-    X(multiply,           A_PRODUCT, NO_RESULT, 10,   NULL) \
-    X(square,             A_PRODUCT, NO_RESULT, 10,   NULL) \
-    X(divide,             A_NUMBER,  A_NUMBER,  30,   "has the divisor 0: leave such rows out") \
-    X(gcd,                A_NUMBER,  NO_RESULT, 1000, NULL) \
-    X(inverse,            A_NUMBER,  A_TRUTH,   2000, "has no inverse: pass `exists` to learn which rows have one") \
-    X(montgomery_product, A_NUMBER,  NO_RESULT, 50,   "has an even modulus: Montgomery's method needs odd ones") \
-    X(power,              A_NUMBER,  NO_RESULT, 10000, "has the modulus 0: leave such rows out") \
-    X(miller_rabin,       A_TRUTH,   NO_RESULT, 10000, NULL) \
-    X(start_power,        A_NUMBER,  A_NUMBER,  60,   "has the modulus 0: leave such rows out") \
-    X(finish_even_power,  A_NUMBER,  A_NUMBER,  20,   NULL) \
-    X(start_test,         A_NUMBER,  A_NUMBER,  1,    NULL) \
-    X(finish_test,        A_TRUTH,   A_NUMBER,  40,   NULL)
+    X(add,                A_NUMBER,  A_TRUTH,   TILES, 1,     NULL) \
+    X(subtract,           A_NUMBER,  A_TRUTH,   TILES, 1,     NULL) \
+    X(compare,            A_SIGN,    NO_RESULT, TILES, 1,     NULL) \
+    X(shift_left,         A_NUMBER,  NO_RESULT, TILES, 1,     NULL) \
+    X(shift_right,        A_NUMBER,  NO_RESULT, TILES, 1,     NULL) \
+    X(multiply,           A_PRODUCT, NO_RESULT, WHOLE, 10,    NULL) \
+    X(square,             A_PRODUCT, NO_RESULT, WHOLE, 10,    NULL) \
+    X(divide,             A_NUMBER,  A_NUMBER,  WHOLE, 100,   "has the divisor 0: leave such rows out") \
+    X(gcd,                A_NUMBER,  NO_RESULT, WHOLE, 1000,  NULL) \
+    X(inverse,            A_NUMBER,  A_TRUTH,   WHOLE, 2000,  "has no inverse: pass `exists` to see which rows do") \
+    X(montgomery_product, A_NUMBER,  NO_RESULT, WHOLE, 50,    "has an even modulus: the method needs odd ones") \
+    X(power,              A_NUMBER,  NO_RESULT, WHOLE, 10000, ZERO_MODULUS) \
+    X(miller_rabin,       A_TRUTH,   NO_RESULT, WHOLE, 10000, NULL) \
+    X(start_power,        A_NUMBER,  A_NUMBER,  WHOLE, 100,   ZERO_MODULUS) \
+    X(finish_even_power,  A_NUMBER,  A_NUMBER,  WHOLE, 20,    NULL) \
+    X(start_test,         A_NUMBER,  A_NUMBER,  WHOLE, 1,     "") \
+    X(finish_test,        A_TRUTH,   A_NUMBER,  WHOLE, 40,    NULL)
 /* clang-format on */
 
 #define BATCH_ENUMERATOR(name, ...) BATCH_##name,

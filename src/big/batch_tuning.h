@@ -13,6 +13,7 @@ static const int64_t MOST_TABLE_BYTES = (int64_t)512 << 20;
 
 enum {
     ROW_GROUP = 128,
+    LARGEST_TILE = 16,
     MOST_LAUNCH_ROWS = 1 << 28,
     TASK_COST = 1 << 20,
     MOST_TASK_ROWS = 1 << 14,

@@ -1,20 +1,4 @@
-/* The operations that do a whole call's work on a row. */
-INLINE void row_add(const row *row) {
-    u32 carry = 0;
-    give(row, 0, BIG(add_carry, operand(row, 0), operand(row, 1), &carry));
-    *byte_of(row, 1) = carry;
-}
-
-INLINE void row_subtract(const row *row) {
-    u32 borrow = 0;
-    give(row, 0, BIG(subtract_borrow, operand(row, 0), operand(row, 1), &borrow));
-    *byte_of(row, 1) = borrow;
-}
-
-INLINE void row_compare(const row *row) { *byte_of(row, 0) = BIG(compare, operand(row, 0), operand(row, 1)); }
-INLINE void row_shift_left(const row *row) { give(row, 0, BIG(shift_left, operand(row, 0), row->plan.argument)); }
-INLINE void row_shift_right(const row *row) { give(row, 0, BIG(shift_right, operand(row, 0), row->plan.argument)); }
-
+/* The operations that do a call's work on whole numbers. */
 INLINE void row_multiply(const row *row) {
     number high;
     write_number(row->results[0], 2 * row->index, BIG(multiply_wide, operand(row, 0), operand(row, 1), &high));
