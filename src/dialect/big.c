@@ -23,6 +23,9 @@ EMBEDDED(big_u64);
 /* Wider numbers are cut into tiles of up to this many limbs. */
 enum { LARGEST_TILE = 16 };
 
+/* Up to here a long division is unrolled, and so stays in registers. */
+enum { FEW_LIMBS = 8 };
+
 typedef struct writer {
     const device *device;
     text *out;
@@ -74,16 +77,22 @@ static void write_nvidia_products(writer *w, int limbs) {
 }
 
 /* Loops over numbers that do not fit in registers are kept rolled: left to itself NVRTC unrolls 128 limbs, takes 7 s
-   over a division, and overflows its stack on an inverse. Which OpenCL is NVIDIA's shows only to the preprocessor. */
+   over a division, and overflows its stack on an inverse. */
+static const char *unrolling(const device *device, bool is_wanted) {
+    return !device->is_gpu ? "" : is_wanted ? "UNROLL" : "ROLLED";
+}
+
+/* Which OpenCL is NVIDIA's shows only to the preprocessor. */
 static void write_width(writer *w, int limbs, bool has_type) {
     text *out = w->out;
-    text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n%s", limbs, 32 * limbs,
-               !w->device->is_gpu ? "" : limbs <= PTX_MOST_LIMBS ? "UNROLL" : "ROLLED", big_bits_code);
+    text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n#define SHOAL_UNROLL_FEW_ %s\n%s", limbs,
+               32 * limbs, unrolling(w->device, limbs <= PTX_MOST_LIMBS), unrolling(w->device, limbs <= FEW_LIMBS),
+               big_bits_code);
     text_add(out, "#ifdef SHOAL_BIG_PTX_\n");
     if (w->device->is_gpu) write_nvidia_products(w, limbs);
     text_print(out, "#else\n%s%s%s#endif\n", big_chain_code, big_add_code, big_product_code);
     text_print(out, "%s%s%s", big_divide_code, big_power_code, big_gcd_code);
-    text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n", has_type ? "SHOAL_BIG_WRAPPERS_" : "");
+    text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n#undef SHOAL_UNROLL_FEW_\n", has_type ? "SHOAL_BIG_WRAPPERS_" : "");
 }
 
 void big_write_functions(const device *device, const big_needs *needs, const char *prefix, text *out) {

@@ -15,18 +15,9 @@ SHOAL_SMALL_(void, set, uint32_t *x, uint64_t value) {
 
 SHOAL_SMALL_(void, choose, uint32_t *r, int condition, const uint32_t *a, const uint32_t *b) {
     SHOAL_UNROLL_
-    for (int i = 0; i < n; i++) {
-        const uint32_t first = a[i], second = b[i];
-        r[i] = condition ? first : second;
-    }
-}
-
-SHOAL_SMALL_(void, swap_if, int condition, uint32_t *a, uint32_t *b) {
-    SHOAL_UNROLL_
-    for (int i = 0; i < n; i++) {
-        const uint32_t first = a[i], second = b[i];
-        a[i] = condition ? second : first;
-        b[i] = condition ? first : second;
+    for (int i = 0; i < SHOAL_DIGITS_(n); i++) {
+        const shoal_digit_ first = shoal_get_digit_(a, n, i), second = shoal_get_digit_(b, n, i);
+        shoal_put_digit_(r, n, i, condition ? first : second);
     }
 }
 
@@ -58,39 +49,31 @@ SHOAL_SMALL_(int, bit, const uint32_t *a, int index) {
     return index >= 0 && index < 32 * n && a[index / 32] >> index % 32 & 1;
 }
 
-/* By 0 to 31 bits. */
-SHOAL_SMALL_(void, nudge_left, uint32_t *r, const uint32_t *a, int count) {
+/* r = (high * R + low) >> count, for a count from 0 to 32 n. A few limbs move by 1, 2 and 4, as its bits say. */
+SHOAL_SMALL_(void, funnel, uint32_t *r, const uint32_t *low, const uint32_t *high, int count) {
+    uint32_t whole[2 * SHOAL_ROOM_ + 1];
+    SHOAL_DO_(load, whole, low);
+    SHOAL_DO_(load, whole + n, high);
+    whole[2 * n] = 0;
     SHOAL_UNROLL_
-    for (int i = n - 1; i >= 0; i--) r[i] = shoal_high_limb_(shoal_join_limbs_(i ? a[i - 1] : 0, a[i]) << (count & 31));
-}
-
-SHOAL_SMALL_(void, nudge_right, uint32_t *r, const uint32_t *a, int count) {
-    SHOAL_UNROLL_
-    for (int i = 0; i < n; i++)
-        r[i] = shoal_low_limb_(shoal_join_limbs_(a[i], i + 1 < n ? a[i + 1] : 0) >> (count & 31));
-}
-
-/* Whole limbs move by 1, 2, 4 and so on, as the count's bits say. */
-SHOAL_SMALL_(void, shift_left, uint32_t *r, const uint32_t *a, int count) {
-    SHOAL_DO_(nudge_left, r, a, count);
-    if (count < 0 || count >= 32 * n) SHOAL_DO_(set, r, 0);
-    SHOAL_UNROLL_
-    for (int stage = 0; stage < 7; stage++) {
-        const int step = 1 << stage;
-        if (step >= n || !(count & 32 * step)) continue;
+    for (int step = 1; step <= n && n < 8; step *= 2) {
         SHOAL_UNROLL_
-        for (int i = n - 1; i >= 0; i--) r[i] = i >= step ? r[i - step] : 0;
+        for (int i = 0; i + step <= 2 * n; i++)
+            if (count & 32 * step) whole[i] = whole[i + step];
     }
+    const uint32_t *from = whole + (n < 8 ? 0 : count / 32);
+    SHOAL_UNROLL_
+    for (int i = 0; i < n; i++) r[i] = shoal_low_limb_(shoal_join_limbs_(from[i], from[i + 1]) >> (count & 31));
+}
+
+SHOAL_SMALL_(void, shift_left, uint32_t *r, const uint32_t *a, int count) {
+    uint32_t zero[SHOAL_ROOM_];
+    SHOAL_DO_(set, zero, 0);
+    SHOAL_DO_(funnel, r, zero, a, count >= 0 && count < 32 * n ? 32 * n - count : 0);
 }
 
 SHOAL_SMALL_(void, shift_right, uint32_t *r, const uint32_t *a, int count) {
-    SHOAL_DO_(nudge_right, r, a, count);
-    if (count < 0 || count >= 32 * n) SHOAL_DO_(set, r, 0);
-    SHOAL_UNROLL_
-    for (int stage = 0; stage < 7; stage++) {
-        const int step = 1 << stage;
-        if (step >= n || !(count & 32 * step)) continue;
-        SHOAL_UNROLL_
-        for (int i = 0; i < n; i++) r[i] = i + step < n ? r[i + step] : 0;
-    }
+    uint32_t zero[SHOAL_ROOM_];
+    SHOAL_DO_(set, zero, 0);
+    SHOAL_DO_(funnel, r, a, zero, count >= 0 && count < 32 * n ? count : 32 * n);
 }

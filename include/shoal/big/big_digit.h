@@ -28,6 +28,47 @@ typedef uint64_t shoal_digit_pair_;
 #define SHOAL_DIGIT_BITS_ (32 * SHOAL_DIGIT_LIMBS_)
 #define SHOAL_DIGITS_(limbs) (((limbs) + SHOAL_DIGIT_LIMBS_ - 1) / SHOAL_DIGIT_LIMBS_)
 
+/* A sum of products, three digits long. */
+typedef struct shoal_column_ {
+    shoal_digit_ low, middle, high;
+} shoal_column_;
+
+/* gcc keeps its 128-bit integers in memory when registers are short, so x86-64 has these two in assembly. */
+SHOAL_INLINE_ SHOAL_FORCED_ void shoal_column_add_(shoal_column_ *column, shoal_digit_ low, shoal_digit_ middle) {
+#if SHOAL_DIGIT_LIMBS_ == 2 && defined(__x86_64__)
+    __asm__("add {%3, %0|%0, %3}; adc {%4, %1|%1, %4}; adc {$0, %2|%2, 0}"
+            : "+&r"(column->low), "+&r"(column->middle), "+r"(column->high)
+            : "re"(low), "re"(middle)
+            : "cc");
+#else
+    const shoal_digit_pair_ term = SHOAL_CAST(shoal_digit_pair_, middle) << SHOAL_DIGIT_BITS_ | low;
+    const shoal_digit_pair_ sum = (SHOAL_CAST(shoal_digit_pair_, column->middle) << SHOAL_DIGIT_BITS_ | column->low) + term;
+    column->low = SHOAL_CAST(shoal_digit_, sum);
+    column->middle = SHOAL_CAST(shoal_digit_, sum >> SHOAL_DIGIT_BITS_);
+    column->high += sum < term;
+#endif
+}
+
+SHOAL_INLINE_ SHOAL_FORCED_ void shoal_column_add_product_(shoal_column_ *column, shoal_digit_ a, shoal_digit_ b) {
+#if SHOAL_DIGIT_LIMBS_ == 2 && defined(__x86_64__)
+    shoal_digit_ high;
+    __asm__("mul %2" : "+a"(a), "=d"(high) : "r"(b) : "cc");
+    shoal_column_add_(column, a, high);
+#else
+    const shoal_digit_pair_ product = SHOAL_CAST(shoal_digit_pair_, a) * b;
+    shoal_column_add_(column, SHOAL_CAST(shoal_digit_, product), SHOAL_CAST(shoal_digit_, product >> SHOAL_DIGIT_BITS_));
+#endif
+}
+
+/* Takes off the lowest digit. */
+SHOAL_INLINE_ SHOAL_FORCED_ shoal_digit_ shoal_column_next_(shoal_column_ *column) {
+    const shoal_digit_ lowest = column->low;
+    column->low = column->middle;
+    column->middle = column->high;
+    column->high = 0;
+    return lowest;
+}
+
 SHOAL_INLINE_ uint32_t shoal_low_limb_(uint64_t pair) { return SHOAL_CAST(uint32_t, pair); }
 SHOAL_INLINE_ uint32_t shoal_high_limb_(uint64_t pair) { return SHOAL_CAST(uint32_t, pair >> 32); }
 SHOAL_INLINE_ uint64_t shoal_join_limbs_(uint32_t low, uint32_t high) { return SHOAL_CAST(uint64_t, high) << 32 | low; }
@@ -72,6 +113,29 @@ SHOAL_INLINE_ uint32_t shoal_limb_divide_(uint32_t *rest, uint32_t low, uint32_t
     }
     *rest = left >= divisor ? left - divisor : left;
     return quotient + (left >= divisor);
+}
+
+/* 30 steps of big_gcd.h's method, which the low limbs decide. They take f and g to (u f + v g) / 2^30 and
+   (q f + r g) / 2^30. Masks stand in for branches, which neither a CPU could predict nor a GPU's threads agree on. */
+typedef struct shoal_steps_ {
+    int u, v, q, r;
+} shoal_steps_;
+
+SHOAL_INLINE_ shoal_steps_ shoal_division_steps_(int *delta, uint32_t f, uint32_t g) {
+    shoal_steps_ steps = {1, 0, 0, 1};
+    SHOAL_ROLLED_
+    for (int k = 0; k < 30; k++) {
+        const int negates = -(*delta > 0), is_odd = -SHOAL_CAST(int, g & 1), swaps = negates & is_odd;
+        g += ((f ^ SHOAL_CAST(uint32_t, negates)) - SHOAL_CAST(uint32_t, negates)) & SHOAL_CAST(uint32_t, is_odd);
+        steps.q += ((steps.u ^ negates) - negates) & is_odd;
+        steps.r += ((steps.v ^ negates) - negates) & is_odd;
+        f += g & SHOAL_CAST(uint32_t, swaps);
+        steps.u = 2 * (steps.u + (steps.q & swaps));
+        steps.v = 2 * (steps.v + (steps.r & swaps));
+        *delta = (*delta ^ swaps) - swaps + 1;
+        g >>= 1;
+    }
+    return steps;
 }
 
 /* The next prime, for one below 47. */

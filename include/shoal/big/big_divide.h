@@ -1,25 +1,25 @@
 /* Division, and what it gives directly. Not for direct use; big_host.h describes the macros. */
 
-/* Divides rest * R + q by a divisor above `rest` whose top bit is set. The dividend's limbs leave q at the top as the
-   quotient's enter at the bottom. A limb that is guessed from the divisor's top is at most 2 too large (Knuth, 4.3.1). */
+/* Divides rest * R + q by a divisor above `rest` whose top bit is set. A limb of the quotient that is guessed from the
+   divisor's top is at most 2 too large (Knuth, 4.3.1). Adding a multiple of R - divisor takes the place of subtracting. */
 SHOAL_SMALL_(void, long_division, uint32_t *q, uint32_t *rest, const uint32_t *divisor) {
     const uint32_t leading = divisor[n - 1], reciprocal = shoal_limb_reciprocal_(leading);
-    SHOAL_ROLLED_
-    for (int step = 0; step < n; step++) {
-        uint32_t top = rest[n - 1], unused = top;
-        SHOAL_UNROLL_
-        for (int i = n - 1; i >= 0; i--) rest[i] = i ? rest[i - 1] : q[n - 1];
-        SHOAL_UNROLL_
-        for (int i = n - 1; i > 0; i--) q[i] = q[i - 1];
-        q[0] = top == leading ? 0xFFFFFFFF : shoal_limb_divide_(&unused, rest[n - 1], leading, reciprocal);
-        if (!q[0]) continue;
-        uint32_t product[SHOAL_ROOM_];
-        SHOAL_DO_(set, product, 0);
-        top -= SHOAL_DO_(add_product, product, divisor, q[0]);
-        top -= SHOAL_DO_(difference, rest, rest, product);
+    uint32_t whole[2 * SHOAL_ROOM_], negated[SHOAL_ROOM_];
+    SHOAL_DO_(load, whole, q);
+    SHOAL_DO_(load, whole + n, rest);
+    SHOAL_DO_(set, negated, 0);
+    SHOAL_DO_(subtract, negated, negated, divisor);
+    SHOAL_UNROLL_FEW_
+    for (int i = n - 1; i >= 0; i--) {
+        uint32_t top = whole[n + i], unused = top;
+        uint32_t limb = top == leading ? 0xFFFFFFFF : shoal_limb_divide_(&unused, whole[n + i - 1], leading, reciprocal);
+        if (limb) top += SHOAL_DO_(add_product, whole + i, negated, limb) - limb;
         SHOAL_ROLLED_
-        for (; top; q[0]--) top += SHOAL_DO_(sum, rest, rest, divisor);
+        for (; top; limb--) top += SHOAL_DO_(sum, whole + i, whole + i, divisor);
+        whole[n + i] = limb;
     }
+    SHOAL_DO_(load, rest, whole);
+    SHOAL_DO_(load, q, whole + n);
 }
 
 /* The dividend's halves go through in turn, shifted as far as the divisor is. */
@@ -68,9 +68,11 @@ SHOAL_SMALL_(uint32_t, short_division, uint32_t *q, const uint32_t *a, uint32_t 
     const int shift = 32 - shoal_limb_length_(b);
     const uint32_t divisor = b << shift, reciprocal = shoal_limb_reciprocal_(divisor);
     uint32_t rest = shoal_high_limb_(SHOAL_CAST(uint64_t, a[n - 1]) << shift);
-    SHOAL_DO_(nudge_left, q, a, shift);
     SHOAL_UNROLL_
-    for (int i = n - 1; i >= 0; i--) q[i] = shoal_limb_divide_(&rest, q[i], divisor, reciprocal);
+    for (int i = n - 1; i >= 0; i--) {
+        const uint32_t shifted = shoal_high_limb_(shoal_join_limbs_(i ? a[i - 1] : 0, a[i]) << shift);
+        q[i] = shoal_limb_divide_(&rest, shifted, divisor, reciprocal);
+    }
     return rest >> shift;
 }
 

@@ -7,6 +7,7 @@
    SHOAL_DO_(name, ...)            Calls one. SHOAL_DO_ON_2_ calls that for two limbs.
    SHOAL_ROOM_                     A constant that is at least n.
    SHOAL_UNROLL_, SHOAL_ROLLED_    Go before a loop over the limbs, and before one that is not worth copies.
+   SHOAL_UNROLL_FEW_               Goes before one that is worth copies only if n is small.
    SHOAL_INLINE_                   Goes before a function that does not depend on n.
    SHOAL_ROUNDED_(x)               Keeps the compiler from merging the operations before and after a double. */
 #ifndef SHOAL_BIG_HOST_H
@@ -30,6 +31,7 @@
 #define SHOAL_DO_ON_2_(name, ...) shoal_limbs_##name##_(2, __VA_ARGS__)
 #define SHOAL_ROOM_ 128
 #define SHOAL_UNROLL_
+#define SHOAL_UNROLL_FEW_
 #define SHOAL_ROLLED_
 
 #if defined(__GNUC__) && defined(__SSE2_MATH__)

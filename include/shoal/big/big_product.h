@@ -2,43 +2,37 @@
    A whole product is an array of 2 * SHOAL_DIGITS_(n) digits. */
 #define SHOAL_PRODUCT_ROOM_ (2 * SHOAL_DIGITS_(SHOAL_ROOM_))
 
-/* Adds b times the digits of a from `first` on to the same places of `sum`. Returns the digit above. */
-SHOAL_SMALL_(shoal_digit_, add_row, shoal_digit_ *sum, const uint32_t *a, int first, shoal_digit_ b) {
-    shoal_digit_ carry = 0;
+/* Products are added up a column at a time, which leaves the sums in registers. */
+SHOAL_SMALL_(void, add_column, shoal_column_ *column, const uint32_t *a, const uint32_t *b, int place, int end) {
+    const int first = place < SHOAL_DIGITS_(n) ? 0 : place + 1 - SHOAL_DIGITS_(n);
+    if (end > SHOAL_DIGITS_(n)) end = SHOAL_DIGITS_(n);
     SHOAL_UNROLL_
-    for (int i = first; i < SHOAL_DIGITS_(n); i++) {
-        const shoal_digit_pair_ pair = SHOAL_CAST(shoal_digit_pair_, shoal_get_digit_(a, n, i)) * b + sum[i] + carry;
-        sum[i] = SHOAL_CAST(shoal_digit_, pair);
-        carry = SHOAL_CAST(shoal_digit_, pair >> SHOAL_DIGIT_BITS_);
-    }
-    return carry;
+    for (int i = first; i < end; i++)
+        shoal_column_add_product_(column, shoal_get_digit_(a, n, i), shoal_get_digit_(b, n, place - i));
 }
 
 SHOAL_SMALL_(void, whole_product, shoal_digit_ *whole, const uint32_t *a, const uint32_t *b) {
+    shoal_column_ column = {0, 0, 0};
     SHOAL_UNROLL_
-    for (int i = 0; i < SHOAL_DIGITS_(n); i++) whole[i] = 0;
-    SHOAL_UNROLL_
-    for (int i = 0; i < SHOAL_DIGITS_(n); i++)
-        whole[i + SHOAL_DIGITS_(n)] = SHOAL_DO_(add_row, whole + i, a, 0, shoal_get_digit_(b, n, i));
+    for (int place = 0; place < 2 * SHOAL_DIGITS_(n); place++) {
+        SHOAL_DO_(add_column, &column, a, b, place, place + 1);
+        whole[place] = shoal_column_next_(&column);
+    }
 }
 
 /* Each product of two different digits is made once and doubled. */
 SHOAL_SMALL_(void, whole_square, shoal_digit_ *whole, const uint32_t *a) {
+    shoal_column_ column = {0, 0, 0};
     SHOAL_UNROLL_
-    for (int i = 0; i < SHOAL_DIGITS_(n); i++) whole[i] = 0;
-    SHOAL_UNROLL_
-    for (int i = 0; i < SHOAL_DIGITS_(n); i++)
-        whole[i + SHOAL_DIGITS_(n)] = SHOAL_DO_(add_row, whole + i, a, i + 1, shoal_get_digit_(a, n, i));
-    shoal_digit_ shifted = 0;
-    shoal_digit_pair_ sum = 0;
-    SHOAL_UNROLL_
-    for (int i = 0; i < SHOAL_DIGITS_(n); i++) {
-        const shoal_digit_ digit = shoal_get_digit_(a, n, i), low = whole[2 * i], high = whole[2 * i + 1];
-        sum = SHOAL_CAST(shoal_digit_pair_, digit) * digit + (low << 1 | shifted) + (sum >> SHOAL_DIGIT_BITS_);
-        whole[2 * i] = SHOAL_CAST(shoal_digit_, sum);
-        sum = (sum >> SHOAL_DIGIT_BITS_) + (high << 1 | low >> (SHOAL_DIGIT_BITS_ - 1));
-        whole[2 * i + 1] = SHOAL_CAST(shoal_digit_, sum);
-        shifted = high >> (SHOAL_DIGIT_BITS_ - 1);
+    for (int place = 0; place < 2 * SHOAL_DIGITS_(n); place++) {
+        shoal_column_ above = {0, 0, 0};
+        SHOAL_DO_(add_column, &above, a, a, place, (place + 1) / 2);
+        shoal_column_add_(&column, above.low, above.middle);
+        shoal_column_add_(&column, above.low, above.middle);
+        column.high += 2 * above.high;
+        const shoal_digit_ middle = shoal_get_digit_(a, n, place / 2);
+        if (place % 2 == 0) shoal_column_add_product_(&column, middle, middle);
+        whole[place] = shoal_column_next_(&column);
     }
 }
 
@@ -57,18 +51,21 @@ SHOAL_SMALL_(void, take_limbs, uint32_t *r, const shoal_digit_ *whole, int first
 /* r = whole / R mod m. Each step adds the multiple of m that clears a digit, or the half of one that n has. */
 SHOAL_SMALL_(void, montgomery_reduce, uint32_t *r, shoal_digit_ *whole, const uint32_t *m) {
     const shoal_digit_ inverse = SHOAL_CAST(shoal_digit_, 0 - shoal_pair_inverse_(shoal_get_digit_(m, n, 0)));
-    shoal_digit_pair_ top = 0;
+    uint32_t q[SHOAL_ROOM_], sum[SHOAL_ROOM_];
+    shoal_column_ column = {0, 0, 0};
     SHOAL_UNROLL_
-    for (int i = 0; i < SHOAL_DIGITS_(n); i++) {
-        shoal_digit_ factor = whole[i] * inverse;
-        if (SHOAL_DIGIT_LIMBS_ * (i + 1) > n) factor = shoal_low_limb_(factor);
-        top = (top >> SHOAL_DIGIT_BITS_) + SHOAL_DO_(add_row, whole + i, m, 0, factor);
-        top += whole[i + SHOAL_DIGITS_(n)];
-        whole[i + SHOAL_DIGITS_(n)] = SHOAL_CAST(shoal_digit_, top);
+    for (int place = 0; place < 2 * SHOAL_DIGITS_(n); place++) {
+        shoal_column_add_(&column, whole[place], 0);
+        SHOAL_DO_(add_column, &column, q, m, place, place);
+        if (place < SHOAL_DIGITS_(n)) {
+            shoal_put_digit_(q, n, place, column.low * inverse);
+            shoal_column_add_product_(&column, shoal_get_digit_(q, n, place), shoal_get_digit_(m, n, 0));
+        }
+        whole[place] = shoal_column_next_(&column);
     }
-    uint32_t sum[SHOAL_ROOM_];
+    const shoal_digit_ carry = n % SHOAL_DIGIT_LIMBS_ ? whole[2 * SHOAL_DIGITS_(n) - 1] : column.low;
     SHOAL_DO_(take_limbs, sum, whole, n);
-    SHOAL_DO_(reduce_once, r, sum, SHOAL_CAST(uint32_t, n % SHOAL_DIGIT_LIMBS_ ? top : top >> SHOAL_DIGIT_BITS_), m);
+    SHOAL_DO_(reduce_once, r, sum, SHOAL_CAST(uint32_t, carry), m);
 }
 
 SHOAL_DEFINE_(void, multiply_wide, uint32_t *low, const uint32_t *a, const uint32_t *b, uint32_t *high) {
