@@ -37,7 +37,12 @@ ISOLATED_TEST(the_list_says_which_devices_can_be_used) {
     for (const char *name; (name = shoal_list_device(count, &usable, &description)); count++) {
         assert_true(*description);
         assert_int_equal(shoal_use(name) == 0, usable);
+        assert_int_equal(shoal_device_size(name, NULL, NULL) == 0, usable);
     }
+    int is_gpu = -1, processors = -1;
+    assert_ok(shoal_device_size("serial", &is_gpu, &processors));
+    assert_int_equal(is_gpu, 0);
+    assert_int_equal(processors, 1);
     assert_string_equal(shoal_list_device(count - 1, NULL, NULL), "serial");
     assert_null(shoal_list_device(-1, NULL, NULL));
 }

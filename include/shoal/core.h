@@ -71,6 +71,11 @@ SHOAL_API const char *shoal_last_device(void);
    thread's next call. Either pointer may be NULL. */
 SHOAL_API const char *shoal_list_device(int index, int *usable, const char **description);
 
+/* For sizing work: whether a device is a GPU, which an OpenCL driver for the CPU is not, and how many multiprocessors
+   it has, or else threads. `device` is named as for shoal_use, or is NULL for the current one. Either pointer may be
+   NULL. */
+SHOAL_API int shoal_device_size(const char *device, int *is_gpu, int *processors);
+
 /* Turns on or off the lines on standard error that say where each job ran, why, and how long each phase took.
    It overrides SHOAL_LOG. While they are on, every job is waited for. */
 SHOAL_API void shoal_log(int on);

@@ -285,6 +285,14 @@ const char *shoal_list_device(int index, int *usable, const char **description) 
     return name;
 }
 
+int shoal_device_size(const char *name, int *is_gpu, int *processors) {
+    device *found;
+    TRY(device_open(name, &found, NULL));
+    if (is_gpu) *is_gpu = found->is_gpu;
+    if (processors) *processors = found->processors;
+    return 0;
+}
+
 int device_check(const device *device) {
     return device->is_lost ? fail(SHOAL_ERROR_LOST, "%s is lost: %s", device->name, device->problem) : 0;
 }
