@@ -94,7 +94,7 @@ static int start(job *job) {
     ecm *self = job->self;
     const problem *problem = &self->problem;
     TRY(ladder_create(&self->ladder, problem->n));
-    const uint64_t filling = (uint64_t)self->ladder.batch_curves, left = SIGMAS_END - problem->first_sigma;
+    const uint64_t filling = (uint64_t)self->ladder.batch_curves * (uint64_t)job->ranks, left = SIGMAS_END - problem->first_sigma;
     if (!self->curves) self->curves = filling < left ? filling : left;
     set_units(job);
     job->is_brief = !job->units;
