@@ -44,6 +44,7 @@ typedef struct job {
     double rate_seconds;   /* 86400 or 1, to match */
     const char *append_to; /* the file that job_append adds to, or NULL */
     bool is_brief;         /* so little work that a self-test would take longer: it may be left out. Start may set it */
+    bool suits_cpu;        /* too few units to occupy a card: `auto` then means cpu */
 
     /* Set by the frame before start. The device is also the current one, for loops, arrays and kernels. */
     const char *device;  /* such as "cuda:0", "opencl:1", "cpu" or "serial"; never "auto" */

@@ -47,10 +47,16 @@ int run_restore_state(run *run, reader state) {
     return status;
 }
 
+static const char *wanted_device(const run *run) {
+    const char *name = run->settings->device ? run->settings->device : getenv("SHOAL_DEVICE");
+    const bool is_auto = !name || !*name || !strcmp(name, "auto");
+    return is_auto && run->job.suits_cpu && !shoal_device_size("cpu", NULL, NULL) ? "cpu" : run->settings->device;
+}
+
 static int open_device(run *run) {
     /* The first job's choice stands, since shoal_use has replaced the setting that it was made from. */
     static const char *device, *model;
-    if (!device) device = shoal_find_device(run->settings->device, team_rank_on_machine(), &model);
+    if (!device) device = shoal_find_device(wanted_device(run), team_rank_on_machine(), &model);
     if (!device || shoal_use(device)) return fail_library();
 
     job *job = &run->job;
