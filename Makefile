@@ -60,7 +60,7 @@ test: test-builds $(PYTHON)
 test-builds:
 	@scripts/need-packages $(PACKAGES) $(VKFFT_PACKAGES) g++ libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd \
 		gfortran locales openmpi-bin libopenmpi-dev libopenblas-dev libfftw3-dev libclblast-dev \
-		git pkgconf dpkg-dev file man-db
+		git pkgconf dpkg-dev file man-db gmp-ecm
 	cmake -B build -DSHOAL_TESTS=ON $(CMAKE_OPTIONS)
 	cmake --build build -j $(JOBS)
 	cmake -B build/sanitize -DSHOAL_TESTS=ON -DSHOAL_SANITIZE=ON $(CMAKE_OPTIONS)

@@ -38,6 +38,15 @@ add_executable(shoal-primes ${sources})
 target_include_directories(shoal-primes PRIVATE .)
 target_link_libraries(shoal-primes PRIVATE shoal ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
 
+# The same with short segments of ECM's multiplier, so that a small B1 takes several.
+if(SHOAL_TESTS)
+  add_executable(short-segments ecm/multiplier.c $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/multiplier[.]c[.]o>)
+  target_compile_definitions(short-segments PRIVATE FIRST_SEGMENT=211 LATER_SEGMENT=11)
+  target_include_directories(short-segments PRIVATE .)
+  target_link_libraries(short-segments PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
+  set_target_properties(short-segments PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
+
 # MPI is in a module, which lies beside the library and is loaded only under mpirun. Nothing else links MPI.
 if(NOT SHOAL_SANITIZE)
   find_package(MPI COMPONENTS C QUIET)

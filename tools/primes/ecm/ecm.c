@@ -10,6 +10,7 @@
 #include "multiplier.h"
 #include "number.h"
 #include "results.h"
+#include "team.h"
 
 static const uint64_t MOST_B1 = 1000000000000, SIGMAS_END = UINT64_C(1) << 32;
 
@@ -17,6 +18,7 @@ typedef struct ecm {
     problem problem;
     uint64_t curves;   /* 0 until the device has set the default */
     bool needs_curves; /* false if N is already factored, and no particular curves are asked for */
+    bool is_talking;
     multiplier multiplier;
     ladder ladder;
     batch batch; /* it has numbers while a span is held */
@@ -74,30 +76,42 @@ static int create(job *job, const arguments *given) {
     uint64_t first_sigma;
     TRY(sigma ? read_sigma(sigma, self->curves, &first_sigma) : draw_sigma(self->curves, &first_sigma));
     problem->first_sigma = (uint32_t)first_sigma;
+    self->is_talking = !arguments_value(given, "--quiet");
 
     factors_start(&self->results.known, problem->number);
     factors_start(&self->finder.seen, problem->number);
     self->needs_curves =
         mpz_cmp_ui(problem->n, 1) > 0 && (sigma || curves || save || !factors_are_complete(&self->results.known));
 
-    snprintf(job->title, sizeof job->title, "ecm C%zu B1=%" PRIu64, digits_of(problem->number), problem->b1);
+    snprintf(job->title, sizeof job->title, "%zu digits B1=%" PRIu64, digits_of(problem->number), problem->b1);
     job->parameters = text_format("N=%Zd B1=%" PRIu64 " sigma=%" PRIu64 " curves=%" PRIu64 " save=%s", problem->number,
                                   problem->b1, sigma ? first_sigma : 0, self->curves, save ? save : "");
     job->rate_name = "curves a second";
     job->rate_seconds = 1;
     job->append_to = save;
+    job->suits_cpu = !self->needs_curves || (curves && ladder_suits_cpu(self->curves));
     set_units(job);
     return 0;
+}
+
+/* Before the results, which a long run gives late. */
+static void announce(const job *job) {
+    const ecm *self = job->self;
+    report("%s on %s: sigma=3:%" PRIu32 " to 3:%" PRIu64 "%s", job->title, job->device, self->problem.first_sigma,
+           self->problem.first_sigma + self->curves - 1,
+           factors_are_complete(&self->results.known) ? ", though every prime factor of N is known" : "");
 }
 
 static int start(job *job) {
     ecm *self = job->self;
     const problem *problem = &self->problem;
     TRY(ladder_create(&self->ladder, problem->n));
-    const uint64_t filling = (uint64_t)self->ladder.batch_curves * (uint64_t)job->ranks, left = SIGMAS_END - problem->first_sigma;
+    const uint64_t filling = (uint64_t)self->ladder.batch_curves * (uint64_t)job->ranks,
+                   left = SIGMAS_END - problem->first_sigma;
     if (!self->curves) self->curves = filling < left ? filling : left;
     set_units(job);
     job->is_brief = !job->units;
+    if (job->units && self->is_talking && !team_rank()) announce(job);
     return 0;
 }
 

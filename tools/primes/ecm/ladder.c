@@ -17,6 +17,11 @@ static int curves_a_multiprocessor(int words) {
     return words <= 8 ? 512 : 256;
 }
 
+bool ladder_suits_cpu(uint64_t curves) {
+    int cores;
+    return !shoal_device_size("cpu", NULL, &cores) && curves <= (uint64_t)cores * CURVES_A_CORE;
+}
+
 int ladder_create(ladder *ladder, const mpz_t n) {
     int is_gpu, processors;
     if (shoal_device_size(NULL, &is_gpu, &processors)) return fail_library();

@@ -15,6 +15,9 @@ typedef struct ladder {
     shoal_array *numbers, *modulus, *multiplier;
 } ladder;
 
+/* Whether the host's cores take this many curves in one batch. A card's thread is slower than that. */
+bool ladder_suits_cpu(uint64_t curves);
+
 /* Sizes batches for the device and for numbers as wide as `n`. */
 int ladder_create(ladder *ladder, const mpz_t n);
 
