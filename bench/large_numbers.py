@@ -9,8 +9,11 @@ import ctypes as c
 import ctypes.util
 import os
 import random
+import re
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -100,7 +103,41 @@ def powers(options):
             yield Row("  mpz_powm on one core", "a second", 1 / time_gmp(c.CDLL(gmp), bits))
 
 
+# N: its bits, the target, and GMP-ECM's curves a second.
+ECM = {"(2^499-1)/20959": (485, 9000, 6928), "2^997-1": (997, 3500, 2958)}
+ECM_CHECKSUM = "CHECKSUM=143305547;"  # GMP-ECM's, for the first N and sigma 4294967290
+
+
+def run_ecm(options, folder, n, *arguments):
+    """Standard output and standard error together, and the command's seconds. The kernel cache is in the folder."""
+    program = options.build.resolve() / "bin" / "shoal-primes"
+    command = [program, "ecm", n, "--b1", "50000", "--device", options.device, *arguments]
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, env=os.environ | {"SHOAL_CACHE": folder}, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout + done.stderr, time.perf_counter() - start
+
+
+def ecm(options):
+    """Whole commands with the default curves. Each checks its own curves, and one residue is compared here."""
+    with tempfile.TemporaryDirectory() as folder:
+        for n, (bits, target, peer) in ECM.items():
+            for cache in "cold", "warm":
+                said, seconds = run_ecm(options, folder, n)
+                curves = int(re.search(r"Ran (\d+) curve", said)[1])
+                job = f"ecm, {curves} curves of {bits} bits, {cache}"
+                yield Row(job, "curves a second", curves / seconds, target, "GMP-ECM", peer)
+                yield Row("  the whole command", "seconds", seconds)
+            if stage := re.search(r"done in .*, ([\d.]+) curves a second", said):
+                yield Row("  stage 1 alone", "curves a second", float(stage[1]), target, "GMP-ECM", peer)
+        run_ecm(options, folder, next(iter(ECM)), "--sigma", "4294967290", "--save", "saved.txt")
+        if ECM_CHECKSUM not in Path(folder, "saved.txt").read_text():
+            sys.exit("a residue of ecm is wrong")
+
+
 JOBS = {
+    "ecm": ecm,
     "powers": powers,
 }
 

@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,9 @@
 
 /* This many curves share one inversion, unless one of them has found a factor. */
 enum { BLOCK = 64 };
+
+/* The card waits while its curves are checked, which takes one thread 0.16 s for an H100's batch of 1024 bits. */
+enum { CHECKING_THREADS = 8, LEAST_SHARED = 1024 };
 
 int words_of(const mpz_t n) { return (int)(mpz_sizeinbase(n, 2) + 31) / 32; }
 
@@ -78,14 +82,40 @@ static bool is_sound(const batch *batch, int64_t curve, mpz_t *scratch) {
     return mpz_divisible_p(total, batch->n);
 }
 
-int64_t batch_find_fault(const batch *batch) {
+/* Some of a batch's curves, for one thread. It moves `first` on to the first faulty one, or else to `end`. */
+typedef struct share {
+    const batch *batch;
+    int64_t first, end;
+    pthread_t thread;
+    bool has_thread;
+} share;
+
+static void *check_share(void *context) {
     enum { SCRATCH = 6 };
+    share *share = context;
     mpz_t scratch[SCRATCH];
     for (int k = 0; k < SCRATCH; k++) mpz_init(scratch[k]);
-    int64_t curve = 0;
-    while (curve < batch->count && is_sound(batch, curve, scratch)) curve++;
+    while (share->first < share->end && is_sound(share->batch, share->first, scratch)) share->first++;
     for (int k = 0; k < SCRATCH; k++) mpz_clear(scratch[k]);
-    return curve < batch->count ? curve : -1;
+    return NULL;
+}
+
+int64_t batch_find_fault(const batch *batch) {
+    share shares[CHECKING_THREADS];
+    const int count = batch->count < LEAST_SHARED ? 1 : CHECKING_THREADS;
+    for (int k = 0; k < count; k++) {
+        shares[k] = (share){.batch = batch, .first = batch->count * k / count, .end = batch->count * (k + 1) / count};
+        shares[k].has_thread = k && !pthread_create(&shares[k].thread, NULL, check_share, &shares[k]);
+    }
+    int64_t fault = -1;
+    for (int k = 0; k < count; k++) {
+        if (shares[k].has_thread)
+            pthread_join(shares[k].thread, NULL);
+        else
+            check_share(&shares[k]);
+        if (fault < 0 && shares[k].first < shares[k].end) fault = shares[k].first;
+    }
+    return fault;
 }
 
 static void multiply(mpz_t product, const mpz_t a, const mpz_t b, const mpz_t n) {

@@ -9,13 +9,10 @@
 
 extern const char ladder_plan_code[], ladder_code[];
 
-enum { CURVES_A_CORE = 4, LOOP_GROUP = 128, FIRST_STEPS = 16, MOST_GROWTH = 8 };
+enum { CURVES_A_CORE = 4, LOOP_GROUP = 128, MOST_GROWTH = 8 };
 static const double LAUNCH_SECONDS = 0.1;
 
-static int curves_a_multiprocessor(int words) {
-    if (getenv("K_CURVES")) return atoi(getenv("K_CURVES"));
-    return words <= 8 ? 512 : 256;
-}
+static int curves_a_multiprocessor(int words) { return words <= 8 ? 512 : 256; }
 
 bool ladder_suits_cpu(uint64_t curves) {
     int cores;
@@ -42,19 +39,11 @@ static shoal_array *array_of_number(const mpz_t number) {
 
 int ladder_load(ladder *ladder, const batch *batch, const mpz_t multiplier) {
     ladder_unload(ladder);
-    ladder->launch_steps = FIRST_STEPS;
+    ladder->launch_steps = 1;
     ladder->total_steps = mpz_sizeinbase(multiplier, 2);
-    const char *code = ladder_code;
-    if (getenv("K_CODE")) {
-        static char t[20000];
-        FILE *f = fopen(getenv("K_CODE"), "r");
-        t[fread(t, 1, 19999, f)] = 0;
-        fclose(f);
-        code = t;
-    }
     ladder->shared = text_format("typedef shoal_big%d number; enum { STRIDE = %zu, BASE_IS_TWO = %d };\n%s%s",
                                  32 * words_of(batch->n), batch->limbs * sizeof(mp_limb_t) / sizeof(uint32_t),
-                                 batch->low == 0, ladder_plan_code, code);
+                                 batch->low == 0, ladder_plan_code, ladder_code);
     ladder->numbers = array_of_limbs(batch->numbers, batch_bytes(batch));
     ladder->modulus = array_of_number(batch->n);
     ladder->multiplier = array_of_number(multiplier);
