@@ -16,6 +16,28 @@ SHOAL_INLINE_ uint64_t shoal_u64_multiply_high(uint64_t a, uint64_t b) {
 #endif
 }
 
+/* a * b + addend, which always fits 96 bits. It returns the top 64, and *low gets the rest. */
+SHOAL_INLINE_ uint64_t shoal_u64_multiply_add_limb(uint64_t a, uint32_t b, uint64_t addend, uint32_t *low) {
+#if defined(SHOAL_BIG_PTX_)
+    /* The upper product is added apart: as an addend it would cost two moves, on the multiplier's own pipe. */
+    const uint32_t a_low = shoal_low_limb_(a), a_high = shoal_high_limb_(a);
+    uint32_t bottom = shoal_low_limb_(addend), between = shoal_high_limb_(addend), middle, top;
+    uint64_t upper;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(upper) : "r"(a_high), "r"(b));
+    middle = shoal_low_limb_(upper), top = shoal_high_limb_(upper);
+    asm("mad.lo.cc.u32 %0, %3, %4, %0; madc.hi.cc.u32 %1, %3, %4, %1; addc.u32 %2, %2, 0;"
+        : "+r"(bottom), "+r"(between), "+r"(top)
+        : "r"(a_low), "r"(b));
+    asm("add.cc.u32 %0, %0, %2; addc.u32 %1, %1, 0;" : "+r"(middle), "+r"(top) : "r"(between));
+    *low = bottom;
+    return shoal_join_limbs_(middle, top);
+#else
+    const uint64_t lower = SHOAL_CAST(uint64_t, shoal_low_limb_(a)) * b + shoal_low_limb_(addend);
+    *low = shoal_low_limb_(lower);
+    return (a >> 32) * b + (addend >> 32) + (lower >> 32);
+#endif
+}
+
 SHOAL_INLINE_ uint64_t shoal_u64_divide_wide(uint64_t low, uint64_t high, uint64_t b, uint64_t *remainder) {
 #if SHOAL_DIGIT_LIMBS_ == 2
     const uint64_t quotient = b ? SHOAL_CAST(uint64_t, (SHOAL_CAST(shoal_digit_pair_, high) << 64 | low) / b) : 0;
