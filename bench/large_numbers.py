@@ -7,6 +7,7 @@ function in JOBS that takes the options and yields rows, and that exits if a res
 import argparse
 import ctypes as c
 import ctypes.util
+import math
 import os
 import random
 import re
@@ -17,6 +18,8 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import montgomery_steps
 
 
 class Row(NamedTuple):
@@ -136,8 +139,41 @@ def ecm(options):
             sys.exit("a residue of ecm is wrong")
 
 
+# The first of ppsieve's known factors in the range.
+SIEVE_FROM, SIEVE_N, SIEVE_FACTOR = 42070 * 10**9, 2000000, "42070000070587 | 9475*2^197534+1"
+
+
+def time_sieve(options, numbers):
+    """The primes a second that the command reports, if it ran for long enough."""
+    ranges = ["--k", "3:9999", "--n", f"1:{SIEVE_N}", "--p", f"{SIEVE_FROM}:{SIEVE_FROM + numbers}"]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [options.build.resolve() / "bin" / "shoal-primes", "sieve", *ranges, "--device", options.device]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode or SIEVE_FACTOR not in done.stdout:
+        sys.exit(f"the sieve missed {SIEVE_FACTOR}: {done.stderr}")
+    rate = re.search(r"done in .*, (\S+) primes a second", done.stderr)
+    return rate and float(rate[1])
+
+
+def sieve(options):
+    """The sieve with default settings, for about five seconds, against 70% of the best bare chain of steps."""
+    shoal = load_shoal(options)
+    rates = {name: montgomery_steps.links_a_second(shoal, name) for name in montgomery_steps.CHAINS}
+    for name, rate in rates.items():
+        yield Row(f"bare 64-bit Montgomery {name}", "a second", rate)
+    best, steps_a_prime = max(rates.values()), SIEVE_N / 32
+    numbers = max(int(4 * best / steps_a_prime * math.log(SIEVE_FROM)), 10**5)
+    while not (primes := time_sieve(options, numbers)):
+        numbers *= 2
+    yield Row("sieve --k 3:9999 --n 1:2000000", "primes a second", primes)
+    yield Row(
+        f"  {primes * steps_a_prime / best:.0%} of the best", "steps a second", primes * steps_a_prime, 0.7 * best
+    )
+
+
 JOBS = {
     "ecm": ecm,
+    "sieve": sieve,
     "powers": powers,
 }
 
