@@ -120,6 +120,9 @@ void job_done(job *job, const span *span);
 void job_print(job *job, const char *format, ...);
 void job_append(job *job, const char *format, ...);
 
+/* As job_print, for a job with millions of lines: it spells each itself, and `length` counts the newline. */
+void job_print_line(job *job, const char *line, size_t length);
+
 /* For accept: the job needs no more units. The rest of this span's findings still come, and then finish. */
 void job_end(job *job);
 

@@ -15,13 +15,19 @@ static const double idle_seconds = 0.002;
 
 static lead *lead_of(job *job) { return (lead *)job->run; }
 
-static void add_line(job *job, channel channel, const char *format, va_list values) {
+static void add_spelt(job *job, channel channel, const char *line, size_t length) {
     lead *lead = lead_of(job);
     if (lead->is_finished) return; /* finish is running again, after a kill */
+    journal_add(&lead->journal, channel, line, length);
+}
+
+void job_print_line(job *job, const char *line, size_t length) { add_spelt(job, PRINTED, line, length); }
+
+static void add_line(job *job, channel channel, const char *format, va_list values) {
     char *line = NULL;
     const size_t length = (size_t)gmp_vasprintf(&line, format, values);
     ((char *)allocated(line))[length] = '\n';
-    journal_add(&lead->journal, channel, line, length + 1);
+    add_spelt(job, channel, line, length + 1);
     free(line);
 }
 
