@@ -58,6 +58,21 @@ static int step(job *job) {
     return pipeline_step(sieve->pipeline, job);
 }
 
+static char *put_before(char *at, uint64_t number, const char *suffix) {
+    for (size_t left = strlen(suffix); left--;) *--at = suffix[left];
+    do *--at = (char)('0' + number % 10);
+    while (number /= 10);
+    return at;
+}
+
+/* Small primes give millions of lines, and printf would take half of the job's time. */
+static void print_factor(job *job, uint64_t p, candidate multiple, form sign) {
+    char line[80];
+    char *const end = line + sizeof line, *at = put_before(end, multiple.n, sign == FORM_PLUS ? "+1\n" : "-1\n");
+    at = put_before(put_before(at, multiple.k, "*2^"), p, " | ");
+    job_print_line(job, at, (size_t)(end - at));
+}
+
 static int accept(job *job, const void *finding, size_t size) {
     sieve *const sieve = job->self;
     set *const set = &sieve->request.set;
@@ -65,11 +80,8 @@ static int accept(job *job, const void *finding, size_t size) {
     const factor *const factors = finding;
     for (const factor *factor = factors; factor < factors + size / sizeof *factors; factor++) {
         const uint64_t index = factor_index(*factor);
-        if (printing == PRINT_ALL || (printing == PRINT_FIRST && !set_is_struck(set, index))) {
-            const candidate own = set_at(set, index);
-            job_print(job, "%" PRIu64 " | %" PRIu64 "*2^%" PRIu32 "%s", factor->p, own.k, own.n,
-                      form_name(factor_sign(*factor)));
-        }
+        if (printing == PRINT_ALL || (printing == PRINT_FIRST && !set_is_struck(set, index)))
+            print_factor(job, factor->p, set_at(set, index), factor_sign(*factor));
         if (set->struck) set_strike(set, index);
     }
     return 0;
@@ -106,6 +118,9 @@ static int write_output(const request *request) {
 static int finish(job *job) {
     const sieve *const sieve = job->self;
     const request *const request = &sieve->request;
+    if (request->p_first > request->p_last && request->sieved_to)
+        report("the input is already sieved to %" PRIu64 ": to try smaller primes again, give --p A:B",
+               request->sieved_to);
     if (request->output) TRY(write_output(request));
     if (request->set.struck)
         report("%" PRIu64 " of %" PRIu64 " candidates survive", set_count_survivors(&request->set), request->set.count);

@@ -65,10 +65,13 @@ supply *supply_start(uint64_t first, uint64_t last) {
     pthread_mutex_init(&supply->lock, NULL);
     pthread_cond_init(&supply->changed, NULL);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run, supply))
-        run(supply);
-    else
+    if (!pthread_create(&thread, NULL, run, supply)) {
         pthread_detach(thread);
+        return supply;
+    }
+    find_primes(supply);
+    supply->is_ready = true;
+    supply->owners = 1;
     return supply;
 }
 

@@ -14,7 +14,7 @@ typedef struct tier {
 } tier;
 
 static tier tier_from(const extent *extent, uint64_t p) {
-    const int shift = bit_length(p) - 1;
+    const int shift = bit_length(p / 2);
     tier tier = {.p = p,
                  .numbers = smaller(UINT64_C(2) << shift, extent->p_last + 1) - p,
                  .slice_size = UINT64_C(1) << smaller((uint64_t)shift + FACTORS_SHIFT, 63),
