@@ -15,7 +15,7 @@ def dynamic_entries(kind):
 
 def test_it_exports_exactly_the_functions_that_the_headers_declare(tmp_path):
     """The compiler lists the declarations, so one that lacks SHOAL_API counts too. mpi.h has only inline functions."""
-    headers = [path for path in (ROOT / "include").rglob("*.h") if path.name != "mpi.h"]
+    headers = [path for path in (ROOT / "include").rglob("*.h") if path.name != "mpi.h" and path.parent.name != "big"]
     (tmp_path / "all.c").write_text("".join(f'#include "{path}"\n' for path in sorted(headers)))
     output_of("gcc", "-fsyntax-only", "-aux-info", tmp_path / "list", tmp_path / "all.c")
     pattern = rf"/\* {re.escape(str(ROOT))}/include/.*? \*/ extern .*?(\w+) \("

@@ -11,7 +11,10 @@
 #ifndef SHOAL_BIG_H
 #define SHOAL_BIG_H
 
+#include <stddef.h>
+
 #include "big/big_host.h"
+#include "core.h"
 
 /* The types are shoal_big32, shoal_big64, shoal_big96 and so on to shoal_big4096: unsigned integers of that many bits.
 
@@ -103,6 +106,14 @@
 
 /* clang-format on */
 #endif
+
+/* For the host alone. One writes decimal digits and a 0 into `size` bytes, for which bits / 3 + 2 is enough. The other
+   reads decimal digits, or 0x and hexadecimal ones, between any blanks. They return 0 or an error code, and after an
+   error the text is empty or *x is unchanged. The functions under them take from 1 to 256 limbs. */
+#define shoal_big_to_text(x, text, size) shoal_limbs_to_text((x).limb, SHOAL_LIMBS_OF_((x).limb), text, size)
+#define shoal_big_from_text(x, text) shoal_limbs_from_text((x)->limb, SHOAL_LIMBS_OF_((x)->limb), text)
+SHOAL_API int shoal_limbs_to_text(const uint32_t *limbs, int count, char *text, size_t size);
+SHOAL_API int shoal_limbs_from_text(uint32_t *limbs, int count, const char *text);
 
 /* The same on plain uint64_t, where R is 2^64; and double-double. These files have their contracts. */
 #include "big/big_dd.h"

@@ -92,7 +92,8 @@ static void write_width(writer *w, int limbs, bool has_type) {
     if (w->device->is_gpu) write_nvidia_products(w, limbs);
     text_print(out, "#else\n%s%s%s#endif\n", big_chain_code, big_add_code, big_product_code);
     text_print(out, "%s%s%s", big_divide_code, big_power_code, big_gcd_code);
-    text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n#undef SHOAL_UNROLL_FEW_\n", has_type ? "SHOAL_BIG_WRAPPERS_" : "");
+    text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n#undef SHOAL_UNROLL_FEW_\n",
+               has_type ? "SHOAL_BIG_WRAPPERS_" : "");
 }
 
 void big_write_functions(const device *device, const big_needs *needs, const char *prefix, text *out) {
@@ -109,7 +110,6 @@ void big_write_functions(const device *device, const big_needs *needs, const cha
         if (needs->limbs[limbs] || (limbs == 2 && needs->u64)) write_width(&w, limbs, needs->limbs[limbs]);
     text_print(out, "%s%s", needs->u64 ? big_u64_code : "", needs->dd ? big_dd_code : "");
     for (int k = 0; k < COUNT_OF(renamed); k++) text_print(out, "#undef %s\n", renamed[k]);
-    if (device_is_host(device)) text_add(out, "#undef fma\n#undef fabs\n#undef sqrt\n");
 }
 
 big_function big_function_of(const token *name) {

@@ -16,15 +16,14 @@
 #define shoal_number_ BIG_TYPE(BITS)
 
 #ifdef CPU
-#define fma __builtin_fma
-#define fabs __builtin_fabs
-#define sqrt __builtin_sqrt
+#define SHOAL_MATHS_(name) __builtin_##name
 #define SHOAL_DEFINE_(type, name, ...) static inline type JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
 #define SHOAL_WRAPPER_(type, name) INLINE type JOIN(name##_, BITS)
 #define BIG_CASE(name, bits) , BIG_TYPE(bits) : name##_##bits, BIG_TYPE(bits) * : name##_##bits
 #define BIG_FIRST(first, ...) (first)
 #define BIG_CALL(name, ...) _Generic(BIG_FIRST(__VA_ARGS__, 0) BIG_WIDTHS(BIG_CASE, name))(__VA_ARGS__)
 #else
+#define SHOAL_MATHS_(name) name
 #define SHOAL_BIG_NARROW_
 #define SHOAL_MULTIPLY_HIGH_ multiply_high_u64
 #define SHOAL_DEFINE_ SHOAL_SMALL_
@@ -58,12 +57,12 @@ template <class T, class Other> INLINE void shoal_big_resize(T *x, Other other) 
 }
 #else
 /* Only a macro can take a pointer into any of OpenCL's kinds of memory. These outlast the names above. */
-#define SHOAL_BIG_COPY_(to, from, count, member, value)                                             \
-    ({                                                                                              \
-        __typeof__(&*(to)) shoal_to_ = (to);                                                        \
-        __typeof__(((void)0, (from))) shoal_from_ = (from);                                         \
-        _Pragma("unroll") for (int shoal_at_ = 0; shoal_at_ < (int)sizeof(count) / 4; shoal_at_++)  \
-            member[shoal_at_] = value;                                                              \
+#define SHOAL_BIG_COPY_(to, from, count, member, value)                                                     \
+    ({                                                                                                      \
+        __typeof__(&*(to)) shoal_to_ = (to);                                                                \
+        __typeof__(((void)0, (from))) shoal_from_ = (from);                                                 \
+        _Pragma("unroll")                                                                                   \
+        for (int shoal_at_ = 0; shoal_at_ < (int)sizeof(count) / 4; shoal_at_++) member[shoal_at_] = value; \
     })
 #define shoal_big_load(x, limbs) SHOAL_BIG_COPY_(x, limbs, *shoal_to_, shoal_to_->SHOAL_LIMB_, shoal_from_[shoal_at_])
 #define shoal_big_store(x, limbs) SHOAL_BIG_COPY_(limbs, x, shoal_from_, shoal_to_, shoal_from_.SHOAL_LIMB_[shoal_at_])

@@ -31,7 +31,9 @@ SHOAL_DEFINE_(void, montgomery_square, u32 *r, const u32 *a, const u32 *m) {
 #else
 /* Wider numbers lie in memory, and are multiplied as if tiles were digits. Zeros pad them to whole tiles. */
 #define SHOAL_PADDED_ ((n + TILE - 1) / TILE * TILE)
-#define SHOAL_IN_TILE_(k) UNROLL for (int k = 0; k < TILE; k++)
+#define SHOAL_IN_TILE_(k) \
+    UNROLL                \
+    for (int k = 0; k < TILE; k++)
 #define SHOAL_EACH_TILE_(at, first) ROLLED for (int at = (first); at < SHOAL_PADDED_; at += TILE)
 
 /* Only the last tile can be short, and the compiler drops the test for the limbs that it has too. */
@@ -92,7 +94,8 @@ SHOAL_SMALL_(void, tiled_reduce, u32 *r, u32 *whole, const u32 *m) {
             whole[SHOAL_PADDED_ + at + k] = (u32)sum;
         }
     }
-    SHOAL_DO_(reduce_once, r, whole + SHOAL_PADDED_, n < SHOAL_PADDED_ ? whole[SHOAL_PADDED_ + n] : (u32)(sum >> 32), m);
+    SHOAL_DO_(reduce_once, r, whole + SHOAL_PADDED_, n < SHOAL_PADDED_ ? whole[SHOAL_PADDED_ + n] : (u32)(sum >> 32),
+              m);
 }
 
 SHOAL_DEFINE_(void, multiply_wide, u32 *low, const u32 *a, const u32 *b, u32 *high) {

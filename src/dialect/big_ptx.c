@@ -17,7 +17,8 @@ typedef struct writer {
 } writer;
 
 static void write_operands(text *out, const char *constraint, const char *array, int first, int count, int stride) {
-    for (int k = 0; k < count; k++) text_print(out, "%s\"%s\"(%s[%d])", k ? ", " : "", constraint, array, first + k * stride);
+    for (int k = 0; k < count; k++)
+        text_print(out, "%s\"%s\"(%s[%d])", k ? ", " : "", constraint, array, first + k * stride);
 }
 
 /* r = a + b or a - b, on `count` limbs from `first` on. With `carry`, that variable gets 0, or else 1 or -1. */
@@ -45,8 +46,8 @@ static void write_multiply_add(text *out, bool carries_in, int sum, int x, int y
 /* Adds y times x[0], x[2] and so on to `sum`. One that merges starts by adding sum[-1] to *other. */
 static void write_chain(text *out, int count, bool merges, bool carries) {
     const int sums = 2 * count + carries, y = sums + merges;
-    text_print(out, "INLINE void shoal_chain_%d_%d%d(u32 *sum, const u32 *x, u32 y, u32 *other) {\nasm(\"", count, merges,
-               carries);
+    text_print(out, "INLINE void shoal_chain_%d_%d%d(u32 *sum, const u32 *x, u32 y, u32 *other) {\nasm(\"", count,
+               merges, carries);
     if (merges) text_print(out, "add.cc.u32 %%%d, %%%d, %%%d; ", sums, sums, y + 1 + count);
     for (int k = 0; k < count; k++) write_multiply_add(out, k || merges, 2 * k, y + 1 + k, y);
     if (carries) text_print(out, "addc.u32 %%%d, %%%d, 0;", sums - 1, sums - 1);
@@ -67,8 +68,8 @@ static void add_chain(writer *w, const char *x, int first, const char *y, int ro
     if (!*is_written) write_chain(w->out, count, merges, carries);
     *is_written = true;
     w->used[half] = end + carries;
-    text_print(&w->body, "shoal_chain_%d_%d%d(%s + %d, %s + %d, %s[%d], %s + %d);\n", count, merges, carries, HALVES[half],
-               place, x, first, y, row, HALVES[!half], row);
+    text_print(&w->body, "shoal_chain_%d_%d%d(%s + %d, %s + %d, %s[%d], %s + %d);\n", count, merges, carries,
+               HALVES[half], place, x, first, y, row, HALVES[!half], row);
 }
 
 static void add_row(writer *w, const char *x, int first, const char *y, int row) {
@@ -91,7 +92,8 @@ static void begin(writer *w, const char *even, const char *odd) {
     for (int half = 0; half < 2; half++) {
         w->used[half] = starts[half] ? w->limbs : 0;
         if (starts[half])
-            text_print(&w->body, "UNROLL for (int i = 0; i < %d; i++) %s[i] = %s[i];\n", w->limbs, HALVES[half], starts[half]);
+            text_print(&w->body, "UNROLL for (int i = 0; i < %d; i++) %s[i] = %s[i];\n", w->limbs, HALVES[half],
+                       starts[half]);
     }
 }
 
@@ -100,7 +102,8 @@ static void copy_out(writer *w, const char *to, int first) {
 }
 
 static void finish(writer *w, const char *head, const char *parameters, const char *result) {
-    text_print(w->out, "INLINE %s_%d(%s) {\n%sreturn %s;\n}\n", head, w->limbs, parameters, text_string(&w->body), result);
+    text_print(w->out, "INLINE %s_%d(%s) {\n%sreturn %s;\n}\n", head, w->limbs, parameters, text_string(&w->body),
+               result);
     w->out->failed |= w->body.failed;
     text_free(&w->body);
 }
@@ -110,8 +113,8 @@ void ptx_write_chains(ptx_chains *chains, int limbs, text *out) {
     for (int subtracts = 0; subtracts < 2; subtracts++) {
         text_add(&w.body, "u32 carry;\n");
         write_sum(&w.body, subtracts ? "sub" : "add", "r", "a", "b", 0, limbs, true);
-        finish(&w, subtracts ? "u32 shoal_limbs_difference" : "u32 shoal_limbs_sum", "u32 *r, const u32 *a, const u32 *b",
-               subtracts ? "0 - carry" : "carry");
+        finish(&w, subtracts ? "u32 shoal_limbs_difference" : "u32 shoal_limbs_sum",
+               "u32 *r, const u32 *a, const u32 *b", subtracts ? "0 - carry" : "carry");
     }
     begin(&w, "r", NULL);
     add_row(&w, "a", 0, "(&b)", 0);
@@ -128,8 +131,8 @@ static void write_product(writer *w, bool adds) {
     write_sum(&w->body, "add", "whole", "even", "odd", 0, 2 * w->limbs, false);
     copy_out(w, "low", 0);
     copy_out(w, "high", w->limbs);
-    finish(w, adds ? "void shoal_tile_add_product" : "void shoal_tile_product", "u32 *low, u32 *high, const u32 *a, const u32 *b",
-           "");
+    finish(w, adds ? "void shoal_tile_add_product" : "void shoal_tile_product",
+           "u32 *low, u32 *high, const u32 *a, const u32 *b", "");
 }
 
 /* Each product of two different limbs is made once and doubled. */
@@ -137,9 +140,10 @@ static void write_square(writer *w) {
     begin(w, NULL, NULL);
     for (int row = 0; row < w->limbs; row++) add_row(w, "a", row + 1, "a", row);
     write_sum(&w->body, "add", "whole", "even", "odd", 0, 2 * w->limbs, false);
-    text_print(&w->body,
-               "UNROLL for (int i = %d; i > 0; i--) whole[i] = whole[i] << 1 | whole[i - 1] >> 31;\nwhole[0] = 0;\nasm(\"",
-               2 * w->limbs - 1);
+    text_print(
+        &w->body,
+        "UNROLL for (int i = %d; i > 0; i--) whole[i] = whole[i] << 1 | whole[i - 1] >> 31;\nwhole[0] = 0;\nasm(\"",
+        2 * w->limbs - 1);
     for (int k = 0; k < w->limbs; k++) write_multiply_add(&w->body, k, 2 * k, 2 * w->limbs + k, 2 * w->limbs + k);
     text_add(&w->body, "\" : ");
     write_operands(&w->body, "+r", "whole", 0, 2 * w->limbs, 1);
@@ -162,7 +166,8 @@ static void write_reduction(writer *w, bool multiplies) {
     char top[32];
     snprintf(top, sizeof top, "whole[%d]", w->limbs);
     if (multiplies)
-        finish(w, "u32 shoal_tile_montgomery", "u32 *r, u32 *q, const u32 *a, const u32 *b, const u32 *m, u32 inverse", top);
+        finish(w, "u32 shoal_tile_montgomery", "u32 *r, u32 *q, const u32 *a, const u32 *b, const u32 *m, u32 inverse",
+               top);
     else
         finish(w, "void shoal_tile_reduce", "u32 *r, u32 *q, const u32 *a, const u32 *m, u32 inverse", "");
 }

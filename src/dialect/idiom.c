@@ -9,7 +9,8 @@
     "__builtin_choose_expr ( __builtin_types_compatible_p ( __typeof__ ( $0 ) , double ) , " for_double " ( $1 ) , " \
     "$2 )"
 
-#define BIG_CALL(count, arguments) "__extension__ ( { ( void ) shoal_big_of_" count "_ ; struct $0 ; " arguments "$5 } )"
+#define BIG_CALL(count, arguments) \
+    "__extension__ ( { ( void ) shoal_big_of_" count "_ ; struct $0 ; " arguments "$5 } )"
 #define BIG_ARGUMENT(capture) "__auto_type $5 = " capture " ; "
 
 /* Spaces separate tokens. `$n` stands for those up to the pattern's next token, and takes in whole brackets. */

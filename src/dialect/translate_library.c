@@ -114,8 +114,10 @@ int translate_library_name(translator *t, int at) {
     if (after != NONE) return after;
 
     if (own->length > 9 && strncmp(own->start, "shoal_big", 9) == 0)
-        translate_refuse(t, "shoal/big.h has no `%.*s`: docs/big.md lists its functions, and its widths are the "
-                         "multiples of 32 up to 4096", own->length, own->start);
+        translate_refuse(t,
+                         "a device has no `%.*s`: docs/big.md lists the functions, and widths are the "
+                         "multiples of 32 up to 4096",
+                         own->length, own->start);
     else if (is_called || own[1].kind == TOKEN_NAME)
         translate_refuse(
             t, "a device cannot see the %s `%.*s`: define it in a SHOAL_SHARED block, and list that with uses()",

@@ -68,8 +68,8 @@ static void write_dialect(const device *device, const program *program, text *ou
     text prelude = {0};
     rename_all(&prelude, PRELUDE_NAMES);
     prelude_write(device, &prelude);
-    text_print(out, "#define SHOAL_GROUP_SIZE %d\n%s%s%s%s", program->group_size, text_string(&prelude), kernel_dialect_code,
-               kernel_atomics_code, kernel_collectives_code);
+    text_print(out, "#define SHOAL_GROUP_SIZE %d\n%s%s%s%s", program->group_size, text_string(&prelude),
+               kernel_dialect_code, kernel_atomics_code, kernel_collectives_code);
     write_big(device, program, out);
     forget_macros(out, text_string(&prelude));
     out->failed |= prelude.failed;

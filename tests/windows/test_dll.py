@@ -60,6 +60,8 @@ def visual_program(tmp_path_factory):
     """Built as Visual C++ would see the headers, and linked through shoal.def as docs/windows.md says."""
     folder = tmp_path_factory.mktemp("visual")
     compiler = ["clang", "--target=x86_64-pc-windows-msvc", "-std=c11", "-ffreestanding", "-U__clang__", f"-I{INCLUDE}"]
+    (folder / "math.h").write_text("double fma(double, double, double), fabs(double), sqrt(double);\n")
+    compiler += ["-isystem", folder]
     own_text = re.findall(
         r'^# \d+ "[^"\n]*/shoal[^"\n]*\.h".*\n((?:[^#].*\n)*)', tool(*compiler, "-E", HERE / "visual.c"), re.M
     )
@@ -78,7 +80,8 @@ def visual_program(tmp_path_factory):
 def test_with_only_a_driver_text_loops_and_formulas_go_to_opencl(wine, visual_program):
     printed = wine.lines(visual_program)
     assert printed[:2] == ["12 24 36 48 on opencl:0", "21 from int32 on opencl:0"]
-    assert "opencl:0 cannot compile" in printed[2]  # the mistake in the body, and not the lack of gcc
+    assert printed[2] == f"{(2**32 - 1 << 96) + 4} {pow(3, 1000000, 1000003)}"
+    assert "opencl:0 cannot compile" in printed[3]  # the mistake in the body, and not the lack of gcc
 
 
 def test_with_neither_driver_nor_compiler_the_user_is_told_what_to_install(wine, visual_program):

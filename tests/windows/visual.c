@@ -1,5 +1,6 @@
 /* What a Visual C++ user writes. It is built without Microsoft's C library, so it prints through Windows' own. */
 #include <shoal.h>
+#include <shoal/big.h>
 #include <shoal/flat.h>
 #include <shoal/kernel.h>
 
@@ -29,8 +30,17 @@ static int evaluate(void) {
     return shoal_flat_sync();
 }
 
+static int multiply(void) {
+    const uint64_t a = UINT64_MAX - 1;
+    const shoal_big128 square = {{(uint32_t)(a * a), 0, 0, (uint32_t)(shoal_u64_multiply_high(a, a) >> 32)}};
+    char digits[44];
+    if (shoal_big_to_text(square, digits, sizeof digits)) return 1;
+    printf("%s %d\n", digits, (int)shoal_u64_power_mod(3, 1000000, 1000003));
+    return 0;
+}
+
 void start(void) {
-    if (run("y[i] += a * x[i];") || evaluate() || run("y[i] = x[i].part;") || run("y[i] = 0;"))
+    if (run("y[i] += a * x[i];") || evaluate() || multiply() || run("y[i] = x[i].part;") || run("y[i] = 0;"))
         printf("%s\n", shoal_error());
     exit(0);
 }

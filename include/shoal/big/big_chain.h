@@ -2,7 +2,8 @@
    macros. Carries and borrows are 0 or 1. */
 
 /* What a sum of digits carries out of limb n - 1, which may be the low half of the last digit. */
-#define SHOAL_TOP_(sum) shoal_low_limb_(SHOAL_CAST(uint64_t, (sum) >> (n % SHOAL_DIGIT_LIMBS_ ? 32 : SHOAL_DIGIT_BITS_)))
+#define SHOAL_TOP_(sum) \
+    shoal_low_limb_(SHOAL_CAST(uint64_t, (sum) >> (n % SHOAL_DIGIT_LIMBS_ ? 32 : SHOAL_DIGIT_BITS_)))
 
 SHOAL_SMALL_(uint32_t, sum, uint32_t *r, const uint32_t *a, const uint32_t *b) {
     shoal_digit_pair_ sum = 0;

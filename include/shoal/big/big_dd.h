@@ -1,8 +1,8 @@
 /* Part of shoal/big.h: double-double arithmetic, with about 106 bits. A shoal_dd has the doubles `hi` and `lo`, and
-   {x, 0} is the double x. Results do not depend on -ffp-contract. The error bounds hold while nothing overflows or comes
-   within 2^106 of underflow; `hi` is then the nearest double. Where the plain operation on the `hi`s gives an infinity or
-   a NaN, so does `hi`, and `lo` is 0. The methods are those of Joldes, Muller and Popescu, "Tight and rigorous error
-   bounds for basic building blocks of double-word arithmetic". */
+   {x, 0} is the double x. Results do not depend on -ffp-contract. The error bounds hold while nothing overflows or
+   comes within 2^106 of underflow; `hi` is then the nearest double. Where the plain operation on the `hi`s gives an
+   infinity or a NaN, so does `hi`, and `lo` is 0. The methods are those of Joldes, Muller and Popescu, "Tight and
+   rigorous error bounds for basic building blocks of double-word arithmetic". */
 
 SHOAL_INLINE_ double shoal_rounded_(double x) {
     SHOAL_ROUNDED_(x);
@@ -11,6 +11,7 @@ SHOAL_INLINE_ double shoal_rounded_(double x) {
 SHOAL_INLINE_ double shoal_plus_(double a, double b) { return shoal_rounded_(a + b); }
 SHOAL_INLINE_ double shoal_minus_(double a, double b) { return shoal_rounded_(a - b); }
 SHOAL_INLINE_ double shoal_times_(double a, double b) { return shoal_rounded_(a * b); }
+SHOAL_INLINE_ double shoal_fused_(double a, double b, double c) { return shoal_rounded_(SHOAL_MATHS_(fma)(a, b, c)); }
 SHOAL_INLINE_ shoal_dd shoal_dd_of_(double hi, double lo) {
     const shoal_dd pair = {hi, lo};
     return pair;
@@ -27,12 +28,12 @@ SHOAL_INLINE_ shoal_dd shoal_exact_sum_(double a, double b) {
 }
 SHOAL_INLINE_ shoal_dd shoal_exact_product_(double a, double b) {
     const double product = shoal_times_(a, b);
-    return shoal_dd_of_(product, shoal_rounded_(fma(a, b, -product)));
+    return shoal_dd_of_(product, shoal_fused_(a, b, -product));
 }
 
 /* An infinity makes NaNs of the error terms. The plain result then stands in. */
 SHOAL_INLINE_ shoal_dd shoal_or_plain_(shoal_dd result, double plain) {
-    return fabs(result.lo) <= 1.7976931348623157e308 ? result : shoal_dd_of_(plain, 0);
+    return SHOAL_MATHS_(fabs)(result.lo) <= 1.7976931348623157e308 ? result : shoal_dd_of_(plain, 0);
 }
 
 /* Error-free: hi is the rounded result, and hi + lo is the exact one. */
@@ -67,20 +68,20 @@ SHOAL_INLINE_ shoal_dd shoal_dd_subtract(shoal_dd a, shoal_dd b) { return shoal_
 /* The relative error of these is below 2^-103. */
 SHOAL_INLINE_ shoal_dd shoal_dd_multiply(shoal_dd a, shoal_dd b) {
     const shoal_dd high = shoal_exact_product_(a.hi, b.hi);
-    const double cross = fma(a.lo, b.hi, fma(a.hi, b.lo, shoal_times_(a.lo, b.lo)));
-    return shoal_or_plain_(shoal_ordered_sum_(high.hi, shoal_plus_(high.lo, shoal_rounded_(cross))), high.hi);
+    const double cross = shoal_fused_(a.lo, b.hi, shoal_fused_(a.hi, b.lo, shoal_times_(a.lo, b.lo)));
+    return shoal_or_plain_(shoal_ordered_sum_(high.hi, shoal_plus_(high.lo, cross)), high.hi);
 }
 
 SHOAL_INLINE_ shoal_dd shoal_dd_sqrt(shoal_dd a) {
-    const double root = shoal_rounded_(sqrt(a.hi));
-    const double rest = shoal_plus_(shoal_rounded_(fma(-root, root, a.hi)), shoal_rounded_(a.lo));
+    const double root = shoal_rounded_(SHOAL_MATHS_(sqrt)(a.hi));
+    const double rest = shoal_plus_(shoal_fused_(-root, root, a.hi), shoal_rounded_(a.lo));
     return shoal_or_plain_(shoal_ordered_sum_(root, shoal_rounded_(rest / (2 * root))), root);
 }
 
 /* The relative error is below 2^-102. */
 SHOAL_INLINE_ shoal_dd shoal_dd_divide(shoal_dd a, shoal_dd b) {
     const double quotient = shoal_rounded_(a.hi / b.hi);
-    const double high = shoal_rounded_(fma(-quotient, b.hi, a.hi));
-    const double rest = shoal_rounded_(fma(-quotient, b.lo, shoal_plus_(high, shoal_rounded_(a.lo))));
+    const double high = shoal_fused_(-quotient, b.hi, a.hi);
+    const double rest = shoal_fused_(-quotient, b.lo, shoal_plus_(high, shoal_rounded_(a.lo)));
     return shoal_or_plain_(shoal_ordered_sum_(quotient, shoal_rounded_(rest / b.hi)), quotient);
 }

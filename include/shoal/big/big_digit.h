@@ -1,6 +1,7 @@
 /* Single limbs, and digits: the widest unit whose products the machine has, which is two limbs on a 64-bit CPU and
    otherwise one. Not for direct use; big_host.h describes the macros. */
-#if defined(__SIZEOF_INT128__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(SHOAL_BIG_NARROW_)
+#if defined(__GNUC__) && defined(__SIZEOF_INT128__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && \
+    !defined(SHOAL_BIG_NARROW_)
 #define SHOAL_DIGIT_LIMBS_ 2
 typedef uint64_t shoal_digit_;
 __extension__ typedef unsigned __int128 shoal_digit_pair_;
@@ -42,7 +43,8 @@ SHOAL_INLINE_ SHOAL_FORCED_ void shoal_column_add_(shoal_column_ *column, shoal_
             : "cc");
 #else
     const shoal_digit_pair_ term = SHOAL_CAST(shoal_digit_pair_, middle) << SHOAL_DIGIT_BITS_ | low;
-    const shoal_digit_pair_ sum = (SHOAL_CAST(shoal_digit_pair_, column->middle) << SHOAL_DIGIT_BITS_ | column->low) + term;
+    const shoal_digit_pair_ sum =
+        (SHOAL_CAST(shoal_digit_pair_, column->middle) << SHOAL_DIGIT_BITS_ | column->low) + term;
     column->low = SHOAL_CAST(shoal_digit_, sum);
     column->middle = SHOAL_CAST(shoal_digit_, sum >> SHOAL_DIGIT_BITS_);
     column->high += sum < term;
@@ -56,7 +58,8 @@ SHOAL_INLINE_ SHOAL_FORCED_ void shoal_column_add_product_(shoal_column_ *column
     shoal_column_add_(column, a, high);
 #else
     const shoal_digit_pair_ product = SHOAL_CAST(shoal_digit_pair_, a) * b;
-    shoal_column_add_(column, SHOAL_CAST(shoal_digit_, product), SHOAL_CAST(shoal_digit_, product >> SHOAL_DIGIT_BITS_));
+    shoal_column_add_(column, SHOAL_CAST(shoal_digit_, product),
+                      SHOAL_CAST(shoal_digit_, product >> SHOAL_DIGIT_BITS_));
 #endif
 }
 

@@ -1,7 +1,8 @@
 /* Division, and what it gives directly. Not for direct use; big_host.h describes the macros. */
 
 /* Divides rest * R + q by a divisor above `rest` whose top bit is set. A limb of the quotient that is guessed from the
-   divisor's top is at most 2 too large (Knuth, 4.3.1). Adding a multiple of R - divisor takes the place of subtracting. */
+   divisor's top is at most 2 too large (Knuth, 4.3.1). Adding a multiple of R - divisor takes the place of subtracting.
+ */
 SHOAL_SMALL_(void, long_division, uint32_t *q, uint32_t *rest, const uint32_t *divisor) {
     const uint32_t leading = divisor[n - 1], reciprocal = shoal_limb_reciprocal_(leading);
     uint32_t whole[2 * SHOAL_ROOM_], negated[SHOAL_ROOM_];
@@ -12,7 +13,8 @@ SHOAL_SMALL_(void, long_division, uint32_t *q, uint32_t *rest, const uint32_t *d
     SHOAL_UNROLL_FEW_
     for (int i = n - 1; i >= 0; i--) {
         uint32_t top = whole[n + i], unused = top;
-        uint32_t limb = top == leading ? 0xFFFFFFFF : shoal_limb_divide_(&unused, whole[n + i - 1], leading, reciprocal);
+        uint32_t limb =
+            top == leading ? 0xFFFFFFFF : shoal_limb_divide_(&unused, whole[n + i - 1], leading, reciprocal);
         if (limb) top += SHOAL_DO_(add_product, whole + i, negated, limb) - limb;
         SHOAL_ROLLED_
         for (; top; limb--) top += SHOAL_DO_(sum, whole + i, whole + i, divisor);

@@ -7,7 +7,8 @@ SHOAL_SMALL_(void, combine, uint32_t *r, int u, const uint32_t *x, int v, const 
     uint32_t below = 0;
     SHOAL_UNROLL_
     for (int i = 0; i < n; i++) {
-        sum = (sum >> 32) + SHOAL_CAST(int64_t, x[i]) * u + SHOAL_CAST(int64_t, y[i]) * v + SHOAL_CAST(int64_t, m[i]) * k;
+        sum =
+            (sum >> 32) + SHOAL_CAST(int64_t, x[i]) * u + SHOAL_CAST(int64_t, y[i]) * v + SHOAL_CAST(int64_t, m[i]) * k;
         if (i) r[i - 1] = below >> 30 | SHOAL_CAST(uint32_t, sum) << 2;
         below = SHOAL_CAST(uint32_t, sum);
     }
@@ -27,8 +28,8 @@ SHOAL_SMALL_(void, combine_mod, uint32_t *r, int u, const uint32_t *x, int v, co
     r[n] = 0;
 }
 
-/* Bernstein and Yang's method, in "Fast constant-time gcd computation and modular inversion", for an odd m, but it stops
-   when it is done. If it `inverts`, d and e follow f and g as multiples of a, and so inverse * a = gcd mod m. */
+/* Bernstein and Yang's method, in "Fast constant-time gcd computation and modular inversion", for an odd m, but it
+   stops when it is done. If it `inverts`, d and e follow f and g as multiples of a, and so inverse * a = gcd mod m. */
 SHOAL_SMALL_(void, odd_gcd, uint32_t *gcd, uint32_t *inverse, const uint32_t *a, const uint32_t *m, int inverts) {
     uint32_t f[SHOAL_ROOM_ + 1], g[SHOAL_ROOM_ + 1], d[SHOAL_ROOM_ + 1], e[SHOAL_ROOM_ + 1], next[SHOAL_ROOM_ + 1];
     SHOAL_DO_(load, f, m);

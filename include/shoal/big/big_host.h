@@ -9,20 +9,34 @@
    SHOAL_UNROLL_, SHOAL_ROLLED_    Go before a loop over the limbs, and before one that is not worth copies.
    SHOAL_UNROLL_FEW_               Goes before one that is worth copies only if n is small.
    SHOAL_INLINE_                   Goes before a function that does not depend on n.
+   SHOAL_MATHS_(name)              A function of math.h, on doubles.
    SHOAL_ROUNDED_(x)               Keeps the compiler from merging the operations before and after a double. */
 #ifndef SHOAL_BIG_HOST_H
 #define SHOAL_BIG_HOST_H
 
-#include <math.h>
 #include <stdint.h>
+#ifndef __GNUC__
+#include <math.h>
+#endif
 
 #include "../macros.h"
+
+/* gcc cannot tell that n is positive, and so that the loops fill their arrays; and it looks at paths that n rules out.
+ */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 
 /* clang-format off */
 #ifdef __GNUC__
 #define SHOAL_FORCED_ __attribute__((always_inline))
+#define SHOAL_MATHS_(name) __builtin_##name
 #else
 #define SHOAL_FORCED_
+#define SHOAL_MATHS_(name) name
 #endif
 #define SHOAL_INLINE_ static inline
 #define SHOAL_DEFINE_(type, name, ...) static inline type shoal_limbs_##name##_(const int n, __VA_ARGS__)
@@ -56,11 +70,6 @@ SHOAL_BIG_TYPES_(3104, 3136, 3168, 3200, 3232, 3264, 3296, 3328, 3360, 3392, 342
 /* A double-double: the unevaluated sum hi + lo, where lo is at most half a unit in hi's last place. */
 typedef struct shoal_dd { double hi, lo; } shoal_dd;
 
-/* gcc cannot tell that n is positive, and so that the loops fill their arrays. */
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include "big_digit.h"
 #include "big_bits.h"
 #include "big_chain.h"

@@ -1,7 +1,8 @@
 /* Part of shoal/big.h: arithmetic on plain uint64_t. Each function has the contract of the shoal_big_ one of the same
    name, with R = 2^64. */
 
-#define SHOAL_SPLIT_(x) {shoal_low_limb_(x), shoal_high_limb_(x)}
+#define SHOAL_SPLIT_(x) \
+    { shoal_low_limb_(x), shoal_high_limb_(x) }
 
 /* The high half of a * b. */
 SHOAL_INLINE_ uint64_t shoal_u64_multiply_high(uint64_t a, uint64_t b) {
@@ -91,7 +92,9 @@ SHOAL_INLINE_ uint64_t shoal_u64_to_montgomery(uint64_t a, uint64_t m) {
     return remainder;
 }
 
-SHOAL_INLINE_ uint64_t shoal_u64_from_montgomery(uint64_t a, uint64_t m) { return shoal_u64_montgomery_reduce(a, 0, m); }
+SHOAL_INLINE_ uint64_t shoal_u64_from_montgomery(uint64_t a, uint64_t m) {
+    return shoal_u64_montgomery_reduce(a, 0, m);
+}
 
 /* With carry chains, reducing a limb at a time takes 9 multiplications' time where this takes 11. */
 SHOAL_INLINE_ uint64_t shoal_u64_montgomery_multiply(uint64_t a, uint64_t b, uint64_t m) {
