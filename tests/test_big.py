@@ -6,14 +6,14 @@ import random
 import re
 from fractions import Fraction
 
-import big
+import big_trials
 import machine
 import numpy as np
 import program
 import ptx
 import pytest
 import shoal
-from big import PRODUCTS, Trial
+from big_trials import PRODUCTS, Trial
 from binding import BUILD, ROOT, library
 
 PLAIN = pytest.param(None, id="uint64_t")
@@ -27,10 +27,10 @@ def need_groups(device):
 def test_the_header_the_manual_and_the_tests_list_the_same_functions():
     headers = ROOT / "include" / "shoal"
     declared = set(re.findall(r"#define shoal_big_(\w+)\(", (headers / "big.h").read_text()))
-    assert declared == {*big.FUNCTIONS, "set", "resize", "load", "store", "to_text", "from_text"}
-    assert set(re.findall(r" shoal_u64_(\w+)\(", (headers / "big" / "big_u64.h").read_text())) == set(big.PLAIN)
+    assert declared == {*big_trials.FUNCTIONS, "set", "resize", "load", "store", "to_text", "from_text"}
+    assert set(re.findall(r" shoal_u64_(\w+)\(", (headers / "big" / "big_u64.h").read_text())) == set(big_trials.PLAIN)
     manual = set(re.findall(r"`(\w+)[(`]", (ROOT / "docs" / "big.md").read_text()))
-    assert declared | set(big.PLAIN) <= manual
+    assert declared | set(big_trials.PLAIN) <= manual
 
 
 @pytest.mark.parametrize("bits", [PLAIN, 32, 96, 256, 1056, 4096])
@@ -167,7 +167,7 @@ def test_double_doubles_keep_their_bounds_and_have_the_same_bits_everywhere(devi
     if device not in ("cpu", "serial"):
         source = f"""SHOAL_KERNEL void trial(int n, const double *x, double *y) {{
             const int64_t i = shoal_global_index(); if (i < n) {{ {DOUBLE_DOUBLE_BODY} }} }}"""
-        np.testing.assert_array_equal(big.run_kernel(source, len(x), x, np.zeros_like(y)), y)
+        np.testing.assert_array_equal(big_trials.run_kernel(source, len(x), x, np.zeros_like(y)), y)
     shoal.use("cpu")
     np.testing.assert_array_equal(run_double_doubles(x), y)
 
@@ -178,14 +178,14 @@ def test_double_doubles_do_not_depend_on_contraction(tmp_path, compiler):
     y = np.zeros((len(x), 20))
     loop = f"for (int i = 0; i < n; i++) {{ {DOUBLE_DOUBLE_BODY} }}"
     flags = ["-O3", "-march=native", "-ffp-contract=fast"]
-    big.run_compiled(tmp_path, compiler, flags, "const double *x, double *y", loop, len(x), x, y)
+    big_trials.run_compiled(tmp_path, compiler, flags, "const double *x, double *y", loop, len(x), x, y)
     check_double_doubles(x, y)
 
 
 @pytest.mark.parametrize("limbs", [1, 3, 128, 256])
 def test_numbers_go_to_text_and_back(limbs):
     rng, room = random.Random(limbs), c.create_string_buffer(32 * limbs // 3 + 2)
-    for value in [0, 2 ** (32 * limbs) - 1, *(big.biased(rng, 32 * limbs) for _ in range(10))]:
+    for value in [0, 2 ** (32 * limbs) - 1, *(big_trials.biased(rng, 32 * limbs) for _ in range(10))]:
         for text in (str(value), f" 0X00{value:x}\r\n", f"0x{value:X}"):
             number = c.create_string_buffer(4 * limbs)
             assert library.shoal_limbs_from_text(number, limbs, text.encode()) == 0
@@ -219,7 +219,7 @@ def test_the_manuals_first_program_prints_what_it_says(tmp_path, device):
     built = build(tmp_path, source, "gcc")
     assert built.returncode == 0, built.stderr
     printed = machine.output_of(tmp_path / "main", SHOAL_DEVICE=device)
-    assert int(printed) == int(re.search(r"prints (\d+)", source)[1]) == big.gmp("nextprime", 2**127)[0]
+    assert int(printed) == int(re.search(r"prints (\d+)", source)[1]) == big_trials.gmp("nextprime", 2**127)[0]
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang", "g++"])

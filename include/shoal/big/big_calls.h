@@ -1,7 +1,7 @@
 /* shoal/big.h's functions on values, for C++ and for devices. Not for direct use.
 
    Where SHOAL_BIG_WRAPPERS_ is written, shoal_number_ is the type, SHOAL_WRAPPER_(type, name) starts a function, and
-   SHOAL_WRAPPED_(name, ...) calls the one on limbs. */
+   SHOAL_WRAPPED_(function, ...) calls the one on limbs. */
 
 /* clang-format off */
 #define SHOAL_BIG_WRAPPERS_ \
@@ -53,14 +53,16 @@
         SHOAL_RETURN_##result##_(shoal_limbs_##name##_, SHOAL_PASS_##A##_(a), SHOAL_PASS_##B##_(b)); \
     }
 #define SHOAL_WRAP_3_(result, name, A, B, C) \
-    SHOAL_WRAPPER_(SHOAL_KIND_##result##_, shoal_big_##name)(SHOAL_KIND_##A##_ a, SHOAL_KIND_##B##_ b, SHOAL_KIND_##C##_ c) { \
-        SHOAL_RETURN_##result##_(shoal_limbs_##name##_, SHOAL_PASS_##A##_(a), SHOAL_PASS_##B##_(b), SHOAL_PASS_##C##_(c)); \
+    SHOAL_WRAPPER_(SHOAL_KIND_##result##_, shoal_big_##name) \
+    (SHOAL_KIND_##A##_ a, SHOAL_KIND_##B##_ b, SHOAL_KIND_##C##_ c) { \
+        SHOAL_RETURN_##result##_(shoal_limbs_##name##_, SHOAL_PASS_##A##_(a), SHOAL_PASS_##B##_(b), \
+                                 SHOAL_PASS_##C##_(c)); \
     }
 #define SHOAL_WRAP_4_(result, name, A, B, C, D) \
-    SHOAL_WRAPPER_(SHOAL_KIND_##result##_, shoal_big_##name)(SHOAL_KIND_##A##_ a, SHOAL_KIND_##B##_ b, SHOAL_KIND_##C##_ c, \
-                                                 SHOAL_KIND_##D##_ d) { \
-        SHOAL_RETURN_##result##_(shoal_limbs_##name##_, SHOAL_PASS_##A##_(a), SHOAL_PASS_##B##_(b), SHOAL_PASS_##C##_(c), \
-                                 SHOAL_PASS_##D##_(d)); \
+    SHOAL_WRAPPER_(SHOAL_KIND_##result##_, shoal_big_##name) \
+    (SHOAL_KIND_##A##_ a, SHOAL_KIND_##B##_ b, SHOAL_KIND_##C##_ c, SHOAL_KIND_##D##_ d) { \
+        SHOAL_RETURN_##result##_(shoal_limbs_##name##_, SHOAL_PASS_##A##_(a), SHOAL_PASS_##B##_(b), \
+                                 SHOAL_PASS_##C##_(c), SHOAL_PASS_##D##_(d)); \
     }
 
 #define SHOAL_KIND_NUMBER_ shoal_number_

@@ -99,7 +99,8 @@ SHOAL_WRAPPER_(void, shoal_big_load)(shoal_number_ *x, const uint32_t *limbs) {
 SHOAL_WRAPPER_(void, shoal_big_store)(shoal_number_ x, uint32_t *limbs) {
     SHOAL_WRAPPED_(shoal_limbs_store_, x.limb, limbs);
 }
-template <class shoal_number_, class shoal_other_> static inline void shoal_big_resize(shoal_number_ *x, shoal_other_ y) {
+template <class shoal_number_, class shoal_other_>
+static inline void shoal_big_resize(shoal_number_ *x, shoal_other_ y) {
     SHOAL_WRAPPED_(shoal_limbs_resize_, x->limb, y.limb, SHOAL_LIMBS_OF_(y.limb));
 }
 }
@@ -128,7 +129,8 @@ enum { shoal_big_of_1_, shoal_big_of_2_, shoal_big_of_3_, shoal_big_of_4_ };
 #define SHOAL_BIG_OF_2_(v, name, function, result, A, a, B, b) \
     SHOAL_BIG_CALL_(2, v, name, function, result, A, SHOAL_TAKE_(v##a_, a) SHOAL_TAKE_(v##b_, b), , B(v##a_, v##b_))
 #define SHOAL_BIG_OF_3_(v, name, function, result, A, a, B, b, C, c) \
-    SHOAL_BIG_CALL_(3, v, name, function, result, A, SHOAL_TAKE_(v##a_, a) SHOAL_TAKE_(v##b_, b) SHOAL_TAKE_(v##c_, c), \
+    SHOAL_BIG_CALL_(3, v, name, function, result, A, \
+                    SHOAL_TAKE_(v##a_, a) SHOAL_TAKE_(v##b_, b) SHOAL_TAKE_(v##c_, c), \
                     , B(v##a_, v##b_), C(v##a_, v##c_))
 #define SHOAL_BIG_OF_4_(v, name, function, result, A, a, B, b, C, c, D, d) \
     SHOAL_BIG_CALL_(4, v, name, function, result, A, \

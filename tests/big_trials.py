@@ -174,11 +174,11 @@ class Trial:
         self.table, self.bits, self.is_plain = FUNCTIONS if bits else PLAIN, bits or 64, not bits
         self.names = list(names or self.table)
         rng = random.Random(bits or 0)
-        self.cases = [
-            (name, operands(rng, self.bits, self.table[name][1]))
-            for name in self.names
-            for _ in range(count if self.table[name][1] in ("any", "odd", "reduced") else math.ceil(count * min(1, 128 / self.bits)))
-        ]  # fmt: skip
+        self.cases = []
+        for name in self.names:
+            kind = self.table[name][1]
+            share = min(1, 128 / self.bits) if "power" in kind or kind == "prime" else 1
+            self.cases += [(name, operands(rng, self.bits, kind)) for _ in range(math.ceil(count * share))]
         self.chosen = np.array([self.names.index(name) for name, _ in self.cases], np.int32)
         data = b"".join(x.to_bytes(self.bits // 8, "little") for _, three in self.cases for x in three)
         self.given = np.frombuffer(data, np.uint32)
@@ -208,8 +208,8 @@ class Trial:
             give = "x = a; shoal_big_resize(&y, s);"
         cases = "\n".join(f"case {k}: {self.statement(name)} break;" for k, name in enumerate(self.names))
         return f"""typedef shoal_big{self.bits} number; number x, y, z; {loads} {take}
-            switch (chosen[i]) {{ {cases} }}
-            {give} shoal_big_store(x, &results[2 * i * {limbs}]); shoal_big_store(y, &results[(2 * i + 1) * {limbs}]);"""
+            switch (chosen[i]) {{ {cases} }} {give}
+            shoal_big_store(x, &results[2 * i * {limbs}]); shoal_big_store(y, &results[(2 * i + 1) * {limbs}]);"""
 
     def run_text(self):
         clauses = "range(i, 0, n), in(chosen), in(given), out(results)"
