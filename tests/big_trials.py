@@ -121,6 +121,7 @@ PLAIN = {
     or ("montgomery" in name and "limb" not in name)
 } | {
     "multiply_high": ("a, b", "any", lambda a, b, m, r: a * b // r),
+    "multiply_add_limb": ("a, k, m, &carry", "any", lambda a, b, m, r: divmod(a * (b % 2**32) + m, 2**32)),
     "montgomery_inverse": ("m", "odd", lambda a, b, m, r: inverse(m, r)),
     "montgomery_reduce": ("~a, b, m", "odd", lambda a, b, m, r: (b * r + r - 1 - a) * inverse(r, m) % m),
     "is_prime": ("a", "prime", lambda a, b, m, r: gmp("nextprime", max(a - 1, 0))[0] == a),
@@ -187,7 +188,7 @@ class Trial:
     def statement(self, name):
         arguments = self.table[name][0]
         if self.is_plain:
-            return f"a = shoal_u64_{name}({arguments});"
+            return f"a = shoal_u64_{name}({arguments});" + (" s = carry;" if "carry" in arguments else "")
         call = f"shoal_big_{name}({arguments})"
         if name in GIVE_INTEGERS:
             return f"shoal_big_set(&a, (uint64_t)(int64_t){call} & 0xFFFFFFFF);"
@@ -201,7 +202,10 @@ class Trial:
             take = ", ".join(
                 f"{to} = (uint64_t){x}.limb[1] << 32 | {x}.limb[0]" for to, x in zip("abm", "xyz", strict=True)
             )
-            take, give = f"uint64_t {take}, s = 0;", "shoal_big_set(&x, a); shoal_big_set(&y, s);"
+            take, give = (
+                f"uint64_t {take}, s = 0; uint32_t k = y.limb[0], carry;",
+                "shoal_big_set(&x, a); shoal_big_set(&y, s);",
+            )
         else:
             take = """number a = x, b = y, m = z, s = {{0}}; uint32_t k = b.limb[0], carry = m.limb[0];
                 int count = (int)(k % 4200) - 40;"""

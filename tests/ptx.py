@@ -20,6 +20,8 @@ typedef uint64_t u64;
 def spell_instruction(instruction, operands):
     name, *arguments = re.split(r",? ", instruction.strip())
     to, a, b, *addend = (f"x{each[1:]}" if each[0] == "%" else each for each in arguments)
+    if name == "mul.wide.u32":
+        return f"{to} = (u64){a} * {b};"
     operation, carries_in, half, carries_out = re.fullmatch(r"(add|sub|mad)(c?)(\.lo|\.hi|)(\.cc|)\.u32", name).groups()
     if operation == "mad":
         a, b = f"(u32)((u64){a} * {b} >> {32 * (half == '.hi')})", addend[0]
@@ -31,8 +33,8 @@ def spell_instruction(instruction, operands):
 
 def spell_statement(match):
     """Operands are copied in and out, as registers are. The flag starts as rubbish, since nothing may rely on it."""
-    outputs, inputs = (re.findall(r'"([=+]?)r"\((.*?)\)', match[k]) for k in (2, 3))
-    loads = "".join(f"u32 x{k} = {0 if how == '=' else x};" for k, (how, x) in enumerate(outputs + inputs))
+    outputs, inputs = (re.findall(r'"([=+]?)[rl]"\((.*?)\)', match[k]) for k in (2, 3))
+    loads = "".join(f"u64 x{k} = {0 if how == '=' else x};" for k, (how, x) in enumerate(outputs + inputs))
     work = "".join(spell_instruction(each, len(outputs)) for each in match[1].split(";") if each.strip())
     stores = "".join(f"{x} = x{k};" for k, (_, x) in enumerate(outputs))
     return f"{{ u64 t, flag = 12345; {loads} {work} {stores} }}"
@@ -42,4 +44,4 @@ def as_cplusplus(kernel_source):
     """The part of a CUDA group kernel's source that is shoal/big.h, for the host's compiler."""
     start = kernel_source.index("typedef struct { uint32_t limb[")
     code = kernel_source[start : kernel_source.index("#undef BIG_TYPE")]
-    return SURROUNDINGS + re.sub(r'asm\("(.*?)" : (.*?) : (.*)\);', spell_statement, code)
+    return SURROUNDINGS + re.sub(r'asm\("(.*?)"\s+: (.*?)\s+: (.*)\);', spell_statement, code)

@@ -15,9 +15,15 @@
 #define SHOAL_INLINE_ INLINE
 #define shoal_number_ BIG_TYPE(BITS)
 
+/* A call would move a GPU's operands out of registers. On a CPU it costs little, and saves much compiling. */
+#if defined(CPU) || defined(POINTERS_FLAT)
+#define SHOAL_DEFINE_(type, name, ...) static inline type JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
+#else
+#define SHOAL_DEFINE_ SHOAL_SMALL_
+#endif
+
 #ifdef CPU
 #define SHOAL_MATHS_(name) __builtin_##name
-#define SHOAL_DEFINE_(type, name, ...) static inline type JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
 #define SHOAL_WRAPPER_(type, name) INLINE type JOIN(name##_, BITS)
 #define BIG_CASE(name, bits) , BIG_TYPE(bits) : name##_##bits, BIG_TYPE(bits) * : name##_##bits
 #define BIG_FIRST(first, ...) (first)
@@ -26,7 +32,6 @@
 #define SHOAL_MATHS_(name) name
 #define SHOAL_BIG_NARROW_
 #define SHOAL_MULTIPLY_HIGH_ multiply_high_u64
-#define SHOAL_DEFINE_ SHOAL_SMALL_
 #define BIG_CALL(name, ...) name(__VA_ARGS__)
 #endif
 
