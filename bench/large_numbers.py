@@ -171,7 +171,37 @@ def sieve(options):
     )
 
 
+# The level's lower end: the seconds to run, the target, and mfaktc's GHz-days a day with the kernel for that level.
+TF_EXPONENT = 130000001
+TF_LEVELS = {74: (20, 11100, 11037), 76: (20, 10500, 10439), 91: (3, None, 8628), 94: (3, None, 5834)}
+
+
+def run_tf(options, arguments, seconds):
+    """What the command prints and says, if it is stopped after so long. Its self-test checks the device."""
+    command = [options.build.resolve() / "bin" / "shoal-primes", "tf", *map(str, arguments), "--device", options.device]
+    with tempfile.TemporaryDirectory() as folder:
+        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        try:
+            return process.communicate(timeout=seconds)[0]
+        except subprocess.TimeoutExpired:
+            process.terminate()
+            return process.communicate()[0]
+
+
+def tf(options):
+    """The rate that the command reports with default settings; then the seconds of a small job, start to finish."""
+    for low, (seconds, target, mfaktc) in TF_LEVELS.items():
+        said = run_tf(options, [TF_EXPONENT, low, low + 1], seconds)
+        if not (rates := re.findall(r"(\S+) GHz-days a day", said)):
+            sys.exit(f"tf gave no rate in {seconds} s: {said}")
+        yield Row(f"tf {TF_EXPONENT} {low} {low + 1}", "GHz-days a day", float(rates[-1]), target, "mfaktc", mfaktc)
+    start = time.perf_counter()
+    if f"for M{TF_EXPONENT} from" in run_tf(options, [TF_EXPONENT, 1, 64], 5):
+        yield Row(f"tf {TF_EXPONENT} 1 64 (mfaktc: 0.93)", "seconds", time.perf_counter() - start)
+
+
 JOBS = {
+    "tf": tf,
     "ecm": ecm,
     "sieve": sieve,
     "powers": powers,
