@@ -170,10 +170,7 @@ def test_every_prime_that_a_curve_can_tell_apart_is_listed(ecm):
     output = ecm(n, 60, sigma=sigmas[0], curves=len(sigmas))
     found = factors(output)
     assert len(dict(found)) == len(found) > 3 and all(gcds[sigma] == factor for factor, sigma in found)
-    parts = {
-        math.prod(q for q in primes if all(g % p == g % q == 0 or g % p and g % q for g in gcds.values()))
-        for p in primes
-    }
+    parts = {math.prod(q for q in primes if all((g % p == 0) == (g % q == 0) for g in gcds.values())) for p in primes}
     assert re.sub(r" \(.*?\)", "", output).endswith(f"N = {' * '.join(map(str, sorted(parts)))}\n")
 
 
