@@ -8,15 +8,15 @@ import random
 import re
 import signal
 import subprocess
-import time
 import zlib
 
 import machine
+import primes
 import pytest
 from binding import BUILD
 
-PROGRAM, SHORT_SEGMENTS = BUILD / "bin" / "shoal-primes", BUILD / "tests" / "short-segments"
-pytestmark = pytest.mark.skipif(not PROGRAM.exists(), reason="shoal-primes is not built")
+SHORT_SEGMENTS = BUILD / "tests" / "short-segments"
+pytestmark = primes.is_built
 
 # Each width is a kernel of its own, so most tests share two: 64 bits, and 160 with its half-filled 64-bit limb.
 M61, M89, M127 = 2**61 - 1, 2**89 - 1, 2**127 - 1
@@ -71,14 +71,14 @@ class Runner:
     def __init__(self, folder):
         self.folder, self.saved = folder, folder / "saved.txt"
 
-    def command(self, n, b1, program=PROGRAM, device="cpu", **options):
+    def command(self, n, b1, program=primes.PROGRAM, device="cpu", **options):
         options |= {"b1": b1, "device": device, "checkpoint-dir": self.folder}
         return [program, "ecm", n, *(f"--{name}={value}" for name, value in options.items())]
 
     def __call__(self, *arguments, **options):
         return machine.output_of(*self.command(*arguments, **options))
 
-    def interrupt(self, how, *arguments, checkpoint_count=3, **options):
+    def interrupt(self, how, *arguments, checkpoint_count=5, **options):
         """Stops a run soon after it has written some checkpoints. Returns what it said."""
 
         def checkpoints():
@@ -86,16 +86,14 @@ class Runner:
                 (entry.name, entry.inode()) for entry in os.scandir(self.folder) if entry.name.endswith(".checkpoint")
             }
 
-        before, command = checkpoints(), map(str, self.command(*arguments, checkpoint=0, **options))
-        with subprocess.Popen(list(command), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
-            for _ in range(checkpoint_count):
-                while child.poll() is None and checkpoints() <= before:
-                    time.sleep(0.001)
-                before = checkpoints()
-            child.send_signal(how)
-            said = child.stderr.read()
-        assert child.returncode == -how, said
-        return said
+        child = primes.start(self.folder, *self.command(*arguments, checkpoint=0, **options))
+        for _ in range(checkpoint_count):
+            before = checkpoints()
+            primes.wait_until(lambda before=before: checkpoints() - before, child)
+        child.send_signal(how)
+        done = primes.finish(child)
+        assert done.returncode == -how, done.stderr
+        return done.stderr
 
 
 @pytest.fixture
@@ -243,12 +241,12 @@ def test_wrong_usage_is_explained(ecm, n, b1, options, cause):
 
 
 def test_stopped_runs_resume_within_a_batch_with_their_sigma(ecm, device):
-    """They stop on cpu, whatever device ends them."""
+    """They end on cpu, whatever device began them."""
     machine.thin_out(device, device == "opencl")
     job = {"curves": 3, "save": ecm.saved}
-    first = int(re.search(r"sigma=3:(\d+)", ecm.interrupt(signal.SIGKILL, HARD, 500000, **job))[1])
-    assert "resuming" in ecm.interrupt(signal.SIGINT, HARD, 500000, **job)
-    done = machine.run(*ecm.command(HARD, 500000, device=device, **job))
+    first = int(re.search(r"sigma=3:(\d+)", ecm.interrupt(signal.SIGKILL, HARD, 500000, device=device, **job))[1])
+    assert "resuming" in ecm.interrupt(signal.SIGINT, HARD, 500000, device=device, **job)
+    done = machine.run(*ecm.command(HARD, 500000, **job))
     assert "resuming" in done.stderr and done.returncode == 0
     ecm(HARD, 500000, sigma=first, curves=3, save=ecm.folder / "whole.txt")
     assert ecm.saved.read_text() == (ecm.folder / "whole.txt").read_text()
@@ -274,16 +272,11 @@ def test_one_wrong_bit_in_a_curve_is_caught(ecm):
 
 
 def test_ranks_share_the_curves(ecm):
-    machine.need("mpirun")
-    if not (BUILD / "lib" / "libshoal-primes-mpi.so").exists():
-        pytest.skip("shoal-primes was built without MPI")
-    launcher = "mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", 2
     command = ecm.command(HARD, 300, curves=200, save=ecm.saved)
-    first = int(re.search(r"3:(\d+)", machine.output_of(*launcher, *command, OMPI_MCA_btl="^tcp,openib"))[1])
+    first = int(re.search(r"3:(\d+)", machine.output_of(*primes.mpirun(2), *command))[1])
     assert residues(ecm.saved) == {sigma: expected_residue(HARD, sigma, 300) for sigma in range(first, first + 200)}
 
 
-@pytest.mark.parametrize("bits", [160, 4096])
-def test_cuda_kernels_compile_and_a_card_that_computes_nothing_fails_the_self_test(ecm, mock_cuda, bits):
-    done = machine.run(*ecm.command(2**bits - 3, 10, device="cuda", curves=1), **mock_cuda)
+def test_the_cuda_kernel_compiles_and_a_card_that_computes_nothing_fails_the_self_test(ecm, mock_cuda):
+    done = machine.run(*ecm.command(HARD, 10, device="cuda", curves=1), **mock_cuda)
     assert done.returncode == 1 and "the self-test failed" in done.stderr

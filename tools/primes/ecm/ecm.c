@@ -105,7 +105,7 @@ static void announce(const job *job) {
 static int start(job *job) {
     ecm *self = job->self;
     const problem *problem = &self->problem;
-    TRY(ladder_create(&self->ladder, problem->n));
+    TRY(ladder_create(&self->ladder));
     const uint64_t filling = (uint64_t)self->ladder.batch_curves * (uint64_t)job->ranks,
                    left = SIGMAS_END - problem->first_sigma;
     if (!self->curves) self->curves = filling < left ? filling : left;

@@ -7,9 +7,11 @@
 #include "batch.h"
 
 typedef struct ladder {
+    bool is_gpu;
     int spread;           /* iterations for each curve: the others are idle */
     int64_t batch_curves; /* how many keep the device busy */
     int64_t launch_steps; /* how many make a short launch */
+    double step_seconds;  /* 0 until launches are steady */
     uint64_t total_steps; /* the bits in the multiplier */
     char *shared;         /* the loop's functions */
     shoal_array *numbers, *modulus, *multiplier;
@@ -18,8 +20,8 @@ typedef struct ladder {
 /* Whether the host's cores take this many curves in one batch. A card's thread is slower than that. */
 bool ladder_suits_cpu(uint64_t curves);
 
-/* Sizes batches for the device and for numbers as wide as `n`. */
-int ladder_create(ladder *ladder, const mpz_t n);
+/* Sizes batches for the device. */
+int ladder_create(ladder *ladder);
 
 /* Copies a batch and its segment of the multiplier to the device, and later its points back. */
 int ladder_load(ladder *ladder, const batch *batch, const mpz_t multiplier);
