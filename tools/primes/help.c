@@ -34,7 +34,7 @@ void help_show(void) {
           "Examples:\n"
           "  " PROGRAM_NAME " tf M130000001 74 75\n"
           "  " PROGRAM_NAME " sieve --k 3:9999 --n 1:2M --p 42070e9:42071e9\n"
-          "  " PROGRAM_NAME " ecm '(2^1009-1)/3454817' --b1 50K --save curves.txt\n"
+          "  " PROGRAM_NAME " ecm '(2^1009-1)/3454817' --b1 5e4 --save curves.txt\n"
           "  mpirun -n 4 " PROGRAM_NAME " work ~/gimps\n"
           "\n"
           "Options:\n",
