@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -23,7 +24,8 @@ static void pass(void) {
 }
 
 ssize_t write(int file, const void *data, size_t size) {
-    if (!is_due()) return syscall(SYS_write, file, data, size);
+    struct stat about;
+    if (fstat(file, &about) || !S_ISREG(about.st_mode) || !is_due()) return syscall(SYS_write, file, data, size);
     syscall(SYS_write, file, data, size / 2);
     return raise(SIGKILL);
 }

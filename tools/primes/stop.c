@@ -10,7 +10,7 @@
 #include "report.h"
 
 enum { MOST_LEFTOVERS = 2 }; /* a job's journal, and the lock of work's folder */
-static const double patience_seconds = 0.8;
+static const double patience_seconds = 0.8, grace_seconds = 0.1;
 
 static sigset_t watched;
 static atomic_int asked;
@@ -23,7 +23,11 @@ static void *watch(void *unused) {
     sigwait(&watched, &signal);
     stop_for(signal);
     clock_sleep(patience_seconds);
-    stop_defer();
+    while (pthread_mutex_trylock(&deferral)) { /* it was kept by the disk, and gets a moment to stop by itself */
+        stop_defer();
+        stop_allow();
+        clock_sleep(grace_seconds);
+    }
     for (int k = 0; k < MOST_LEFTOVERS; k++)
         if (leftovers[k]) unlink(leftovers[k]);
     progress_clear();

@@ -63,7 +63,7 @@ static int check_line(const worker *worker, const bytes *file, const line *line,
     stage whole;
     run run = {0};
     stage_fill(&whole, read, read->high);
-    const int status = run_create(&run, kind_named("tf"), &whole.given, &worker->settings);
+    const int status = run_create(&run, &tf_job, &whole.given, &worker->settings);
     run_destroy(&run);
     return status;
 }
@@ -153,14 +153,14 @@ static int hand_in(worker *worker, lead *lead, const assignment *done, bool is_d
 }
 
 static int lead_stage(worker *worker, lead *lead, const assignment *assignment, const stage *stage) {
-    TRY(run_create(&lead->run, kind_named("tf"), &stage->given, &worker->settings));
+    TRY(run_create(&lead->run, &tf_job, &stage->given, &worker->settings));
     lead->run.job.append_to = worker->folder.results;
     TRY(lead_open(lead, ", for worktodo.txt"));
     TRY(lead_work(lead, &stage->given, true));
 
     const credit credit = {arguments_value(worker->given, "--user"), arguments_value(worker->given, "--computer"),
                            assignment->identifier};
-    const bool has_factor = result_append(kind_named("tf"), &lead->run.job, &credit);
+    const bool has_factor = result_append(&tf_job, &lead->run.job, &credit);
     TRY(lead_settle(lead));
     TRY(folder_lock(&worker->folder, worker->folder.worktodo));
     const int status =
