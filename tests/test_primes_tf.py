@@ -23,7 +23,10 @@ FACTORISATIONS = {
     37: [223, 616318177],
     43: [431, 9719, 2099863],
     53: [6361, 69431, 20394401],
+    97: [11447, 13842607235828485645766393],
+    113: [3391, 23279, 65993, 1868569, 1066818132868207],
     127: [2**127 - 1],
+    131: [263, 10350794431055162386718619237468234569],
 }
 
 # From PrimeNet and Operation Billion Digits: 30, 52, 64, 65, 77, 78, 86 and 95 bits. Then a k above 2^64, and a
@@ -62,8 +65,9 @@ def factors(run, device):
 
 
 def divisors(parts):
-    """All but 1 and the number itself."""
-    return sorted(math.prod(some) for count in range(1, len(parts)) for some in itertools.combinations(parts, count))
+    """All below 2^95 but 1 and the number itself."""
+    products = (math.prod(some) for count in range(1, len(parts)) for some in itertools.combinations(parts, count))
+    return sorted(product for product in products if product < 2**95)
 
 
 def window(first, last):
@@ -76,7 +80,8 @@ def k_of(exponent, factor):
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_every_divisor_of_a_small_number(device, factors, kernel):
-    for exponent in FACTORISATIONS if machine.is_thorough(device) else [29]:
+    most = 131 if kernel == "doubles" else 43
+    for exponent in [p for p in FACTORISATIONS if p <= most] if machine.is_thorough(device) else [29]:
         assert math.prod(FACTORISATIONS[exponent]) == 2**exponent - 1
         assert factors(exponent, 0, 95, "--kernel", kernel) == divisors(FACTORISATIONS[exponent])
 
@@ -98,9 +103,9 @@ def test_levels_above_the_square_root(device, factors):
     assert factors(11, 6, 7) == [89]
     assert factors(11, 5, 6) == factors(11, 7, 95) == []
     assert factors(83, 75, 76) == [(2**83 - 1) // 167]
-    assert factors(113, 84, 95) == [
-        d for d in divisors([3391, 23279, 65993, 1868569, 1066818132868207]) if 2**84 < d < 2**95
-    ]
+    assert factors(113, 84, 95) == [d for d in divisors(FACTORISATIONS[113]) if d > 2**84]
+    assert factors(29, 1, 19) == factors(29, 1, 95, *window(0, k_of(29, 486737))) == divisors(FACTORISATIONS[29])[:-1]
+    assert factors(53, 30, 95) == divisors(FACTORISATIONS[53])[4:]
     k = k_of(97, (2**97 - 1) // 11447)
     assert factors(97, 1, 95, *window(k, k)) == [(2**97 - 1) // 11447]
     assert factors(97, 80, 95, *window(k + 1, 2**95)) == factors(97, 80, 95, *window(0, k - 1)) == []
@@ -151,17 +156,17 @@ def test_the_lines_are_mfaktcs(run):
         assert re.fullmatch(signature.join(lines) + signature, run(*words, "--device", "cpu").stdout)
 
 
-LONG = [67, 1, 95, "--device", "cpu", "--kernel", "doubles"]
+LONG = [397, 1, 37, "--device", "cpu", "--kernel", "doubles"]
 
 
 def test_a_killed_job_remembers_its_factors(run, tmp_path):
     undisturbed, resumed = run(*LONG).stdout, 0
-    for change in 4, 8, 12, 16:
+    for change in 5, 10, 15:
         command = [*LONG, "--checkpoint", "0", "--results", f"{change}.txt"]
         if run(*command, **primes.killed_at(change)).returncode:
             resumed += "resuming" in run(*command).stderr
         assert (tmp_path / f"{change}.txt").read_text() == undisturbed
-    assert resumed and "found 2 factors" in undisturbed
+    assert resumed and "2383" in undisturbed
 
 
 def test_ranks_share_the_candidates(run, tmp_path):

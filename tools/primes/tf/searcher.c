@@ -169,8 +169,8 @@ static int search_tiles(searcher *searcher, const search *search, const launch *
 
     shoal_value values[COUNT_OF(arguments) - 1];
     for (int k = 0; k < COUNT_OF(values); k++)
-        values[k] = arguments[k].array ? shoal_value_array(arguments[k].array)
-                                       : shoal_value_unsigned(*(const uint64_t *)arguments[k].data);
+        values[k] = arguments[k].data ? shoal_value_unsigned(*(const uint64_t *)arguments[k].data)
+                                      : shoal_value_array(arguments[k].array);
     TRY(compile(searcher, search, &launch->powering));
     return shoal_kernel_launch(searcher->kernel, tiles, COUNT_OF(values), values);
 }

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "small.h"
+
 /* A unit takes a CPU's core a few milliseconds. It grows only where a job would have over 2^62 of them. */
 enum { SHORTEST_UNIT = 64 * 4620, MOST_UNIT_BITS = 62 };
-
-enum { PRIMALITY_ROUNDS = 30 };
 
 static uint128 smaller(uint128 a, uint128 b) { return a < b ? a : b; }
 static uint128 larger(uint128 a, uint128 b) { return a > b ? a : b; }
@@ -28,17 +28,6 @@ static uint128 mirrored(uint32_t exponent, uint128 k, bool is_up) {
     const uint128 other_k = get_wide(number);
     mpz_clears(number, divisor, NULL);
     return other_k;
-}
-
-/* A search that could reach the square root has no need to go there if 2^p-1 is prime, which is quickly told. */
-static bool is_small_mersenne_prime(uint32_t exponent) {
-    if (exponent > 2 * MOST_BITS) return false;
-    mpz_t number;
-    mpz_init(number);
-    set_mersenne(number, exponent);
-    const bool is_prime = mpz_probab_prime_p(number, PRIMALITY_ROUNDS);
-    mpz_clear(number);
-    return is_prime;
 }
 
 /* PrimeNet's credit for a level of b bits is C * 2^(b-48) * 1680 / p, and the level has 2^(b-2) / p values of k. */
@@ -73,7 +62,8 @@ void stages_plan(const assignment *assignment, stages *stages) {
     *stages =
         (struct stages){.is_complete = first == end || (assignment->first_k <= first && assignment->last_k >= end - 1)};
     stages->is_outside = !stages->is_complete && (assignment->first_k >= end || assignment->last_k < first);
-    if (is_small_mersenne_prime(assignment->exponent)) return;
+    divisors none;
+    if (small_divisors(assignment->exponent, NULL, 0, &none)) return; /* a prime */
     for (int bits = assignment->low_bits + 1; bits <= assignment->high_bits; bits++)
         add_level(assignment, bits, stages);
 

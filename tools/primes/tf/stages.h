@@ -4,8 +4,6 @@
 
 #include "searcher.h"
 
-enum { MOST_BITS = 95 };
-
 /* Factors 2kp+1 between 2^low_bits and 2^high_bits, with k from first_k to last_k. */
 typedef struct assignment {
     uint32_t exponent;

@@ -1,4 +1,4 @@
-/* Trial factoring of Mersenne numbers, as a job. A finding is a factor in decimal, with its final zero byte. */
+/* Trial factoring of Mersenne numbers, as a job. A finding is a factor, as a uint128. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +8,7 @@
 
 #include "kinds.h"
 #include "number.h"
+#include "small.h"
 #include "stages.h"
 #include "trial.h"
 
@@ -26,8 +27,8 @@ typedef struct factoring {
     searcher *searcher;
     choice choice;
     double step_units;
-    char *factors; /* the findings so far, end to end */
-    size_t factors_size;
+    uint128 *factors; /* so far, in ascending order */
+    size_t factor_count;
 } factoring;
 
 static int read_exponent(const char *text, uint32_t *exponent) {
@@ -67,14 +68,21 @@ static int read_arithmetic(const char *text, choice *choice) {
     return fail_usage("--kernel is `%s`, but must be %s or %s", text, IN_INTEGERS.name, IN_DOUBLES.name);
 }
 
+static char *decimal(uint128 number) {
+    mpz_t wide;
+    mpz_init(wide);
+    set_wide(wide, number);
+    char *digits = text_format("%Zd", wide);
+    mpz_clear(wide);
+    return digits;
+}
+
 static void describe(job *job, const assignment *assignment) {
-    mpz_t first, last;
-    mpz_inits(first, last, NULL);
-    set_wide(first, assignment->first_k), set_wide(last, assignment->last_k);
+    char *first = decimal(assignment->first_k), *last = decimal(assignment->last_k);
     snprintf(job->title, sizeof job->title, "M%u %d-%d", assignment->exponent, assignment->low_bits,
              assignment->high_bits);
-    job->parameters = text_format("%s k=%Zd:%Zd", job->title, first, last);
-    mpz_clears(first, last, NULL);
+    job->parameters = text_format("%s k=%s:%s", job->title, first, last);
+    free(first), free(last);
 }
 
 static int create(job *job, const arguments *given) {
@@ -150,15 +158,14 @@ static int verify(job *job, const span *span, const stage *stage, uint128 k) {
     mpz_powm_ui(other, other, exponent, factor);
     const bool divides = mpz_cmp_ui(other, 1) == 0;
     if (divides && stage->is_mirrored) set_mersenne(other, exponent), mpz_divexact(factor, other, factor);
-    char *digits = text_format("%Zd", factor);
-    if (divides)
-        job_found(job, span, digits, strlen(digits) + 1);
-    else
-        report("%s took %s for a factor of M%u, which it is not: the device or its driver is faulty, so try another",
-               job->device, digits, exponent);
-    free(digits);
+    const uint128 found = get_wide(factor);
     mpz_clears(factor, other, NULL);
-    return divides ? 0 : JOB_FAILED;
+    if (divides) return job_found(job, span, &found, sizeof found), 0;
+    char *digits = decimal(found);
+    report("%s took %s for a factor of M%u, which it is not: the device or its driver is faulty, so try another",
+           job->device, digits, exponent);
+    free(digits);
+    return JOB_FAILED;
 }
 
 static int search_stage(job *job, const span *span, const stage *stage) {
@@ -188,36 +195,52 @@ static int step(job *job) {
 
 static int remember(job *job, const void *factors, size_t size) {
     factoring *self = job->self;
-    self->factors = allocated(realloc(self->factors, self->factors_size + size + 1));
-    if (size) memcpy(self->factors + self->factors_size, factors, size);
-    self->factors_size += size;
+    if (!size) return 0;
+    self->factors = allocated(realloc(self->factors, self->factor_count * sizeof *self->factors + size));
+    memcpy(self->factors + self->factor_count, factors, size);
+    self->factor_count += size / sizeof *self->factors;
     return 0;
 }
 
 static int save(job *job, FILE *to) {
     const factoring *self = job->self;
-    if (self->factors_size) fwrite(self->factors, 1, self->factors_size, to);
+    if (self->factor_count) fwrite(self->factors, sizeof *self->factors, self->factor_count, to);
     return 0;
 }
 
 /* What a result's brackets end with. */
 #define SIGNATURE PROGRAM_NAME " " SHOAL_VERSION " %s %s]"
 
-static int accept_factor(job *job, const void *digits, size_t size) {
+/* Passes over a factor that was not asked for, or that is already listed. */
+static void list_factor(job *job, uint128 factor) {
     const factoring *self = job->self;
     const assignment *assignment = &self->assignment;
-    job_print(job, "M%u has a factor: %s [TF:%d:%d%s:" SIGNATURE, assignment->exponent, (const char *)digits,
-              assignment->low_bits, assignment->high_bits, self->stages.is_complete ? "" : "*",
-              self->choice.arithmetic->name, job->details);
-    return remember(job, digits, size);
+    const uint128 k = factor / 2 / assignment->exponent;
+    const uint128 latest = self->factor_count ? self->factors[self->factor_count - 1] : 0;
+    if (factor <= latest || bit_length(factor) > assignment->high_bits || k > assignment->last_k) return;
+    char *digits = decimal(factor);
+    job_print(job, "M%u has a factor: %s [TF:%d:%d%s:" SIGNATURE, assignment->exponent, digits, assignment->low_bits,
+              assignment->high_bits, self->stages.is_complete ? "" : "*", self->choice.arithmetic->name, job->details);
+    free(digits);
+    remember(job, &factor, sizeof factor);
+}
+
+static int accept_factor(job *job, const void *finding, size_t size) {
+    (void)size;
+    const factoring *self = job->self;
+    list_factor(job, *(const uint128 *)finding);
+    divisors all;
+    if (!small_divisors(self->assignment.exponent, self->factors, self->factor_count, &all)) return 0;
+    for (size_t k = 0; k < all.count; k++) list_factor(job, all.list[k]);
+    job_end(job);
+    return 0;
 }
 
 static int finish(job *job) {
     const factoring *self = job->self;
     const assignment *assignment = &self->assignment;
     const char *partly = self->stages.is_complete ? "" : " (partially tested)", *name = self->choice.arithmetic->name;
-    int count = 0;
-    for (size_t at = 0; at < self->factors_size; at++) count += !self->factors[at];
+    const int count = (int)self->factor_count;
     if (count)
         job_print(job, "found %d factor%s for M%u from 2^%2d to 2^%2d%s [" SIGNATURE, count, count == 1 ? "" : "s",
                   assignment->exponent, assignment->low_bits, assignment->high_bits, partly, name, job->details);
@@ -231,13 +254,16 @@ static const char *record(job *job, cJSON *result) {
     const factoring *self = job->self;
     cJSON_AddNumberToObject(result, "exponent", self->assignment.exponent);
     cJSON_AddStringToObject(result, "worktype", "TF");
-    cJSON_AddStringToObject(result, "status", self->factors_size ? "F" : "NF");
+    cJSON_AddStringToObject(result, "status", self->factor_count ? "F" : "NF");
     cJSON_AddNumberToObject(result, "bitlo", self->assignment.low_bits);
     cJSON_AddNumberToObject(result, "bithi", self->assignment.high_bits);
     cJSON_AddBoolToObject(result, "rangecomplete", self->stages.is_complete);
-    cJSON *factors = self->factors_size ? allocated(cJSON_AddArrayToObject(result, "factors")) : NULL;
-    for (size_t at = 0; at < self->factors_size; at += strlen(self->factors + at) + 1)
-        cJSON_AddItemToArray(factors, allocated(cJSON_CreateString(self->factors + at)));
+    cJSON *factors = self->factor_count ? allocated(cJSON_AddArrayToObject(result, "factors")) : NULL;
+    for (size_t k = 0; k < self->factor_count; k++) {
+        char *digits = decimal(self->factors[k]);
+        cJSON_AddItemToArray(factors, allocated(cJSON_CreateString(digits)));
+        free(digits);
+    }
     return self->choice.arithmetic->name;
 }
 

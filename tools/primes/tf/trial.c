@@ -58,7 +58,7 @@ int trial_choose(searcher *searcher, const search *sample, choice *choice) {
 
 /* The factor is the last candidate of a search as long as a trial, so that the sieve is as deep as in real work. */
 static int find_known(const job *job, searcher *searcher, search search, double speed) {
-    const uint128 level = (uint128)1 << (search_bits(&search) - 1);
+    const uint128 level = ((uint128)1 << search_bits(&search)) / 2;
     const uint128 in_level = search.first_k - level / search.exponent / 2;
     search.count = (uint64_t)fmin(fmin(speed * TRIAL_SECONDS + 1, LONGEST_SEARCH), (double)in_level);
     search.first_k -= search.count - 1;

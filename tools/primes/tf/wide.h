@@ -9,6 +9,8 @@
 
 __extension__ typedef unsigned __int128 uint128;
 
+enum { MOST_BITS = 95 };
+
 static inline uint128 candidate_of(uint32_t exponent, uint128 k) { return 2 * k * exponent + 1; }
 
 static inline int bit_length(uint128 number) {
