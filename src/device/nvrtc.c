@@ -11,9 +11,12 @@ static struct { NVRTC_FUNCTIONS(VENDOR_POINTER) } api;
 
 static int major, minor, driver_version;
 
-/* The last two only save time, and older releases lack them. */
-static const char *const OPTIONS[] = {"-default-device", "-std=c++20", "-fmad=false", "-w", "-minimal", "-no-cache"};
-static int option_count(void) { return COUNT_OF(OPTIONS) - (major < 13 ? 2 : 0); }
+/* NVVM's pass that reuses local memory can give two live arrays one place, as it did with structs of 33 words passed by
+   value (12.4 and 13.0): the -Xnvvm pair turns it off. The last two only save time, and older releases lack them. */
+static const char *const OPTIONS[] = {
+    "-default-device", "-std=c++20", "-fmad=false", "-w", "-Xnvvm=-Xopt", "-Xnvvm=-disable-reuse-local-memory",
+    "-minimal",        "-no-cache"};
+static int option_count(void) { return COUNT_OF(OPTIONS) - (major < 12 ? 4 : major < 13 ? 2 : 0); }
 
 /* The file of that name in NVRTC's own folder, once that is loaded. */
 static void *open_beside(const char *name) {
