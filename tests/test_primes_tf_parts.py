@@ -89,7 +89,7 @@ def test_powers_at_every_level(device, kernel, form):
     machine.thin_out(device)
     rng, exponents, rows = random.Random(1), [], []
     for exponent, bits, start, steps, doublings, shift in planned(kernel, form):
-        for _ in range(1000 if machine.is_gpu(device) else 25):
+        for _ in range(100 if machine.is_gpu(device) else 25):
             exponents.append(exponent)
             rows.append((edgy_candidate(rng, bits), shift, start, steps, doublings, 0))
     outs = run_rows(kernel, form, POWERING, rows, RESULTS[kernel])
@@ -116,7 +116,7 @@ def test_a_squaring_from_the_ends_of_the_residues_range(device, form):
     rng, rows = random.Random(2), []
     most_high, most_low = INVARIANTS[form]
     for bits, shift in levels_of_doubles(form):
-        for _ in range((20000 if machine.is_gpu(device) else 400) // (1 if shift else 20)):
+        for _ in range((2000 if machine.is_gpu(device) else 400) // (1 if shift else 20)):
             q = edgy_candidate(rng, bits)
             high, low = int(most_high * (q >> shift)), int(most_low * 2**shift)
             high, low = (

@@ -13,7 +13,7 @@ static uint128 larger(uint128 a, uint128 b) { return a > b ? a : b; }
 /* The least k, from 1, whose candidate is above 2^bits. */
 static uint128 first_k_above(uint32_t exponent, int bits) {
     const uint128 step = 2 * (uint128)exponent;
-    return (((uint128)1 << bits) + step - 1) / step;
+    return bits > 0 ? (((uint128)1 << bits) + step - 1) / step : 1;
 }
 
 /* The k of the greatest candidate that is at most (2^p-1) / (2kp+1), or with `is_up` of the least that is at least. */
