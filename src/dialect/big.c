@@ -23,7 +23,7 @@ EMBEDDED(big_u64);
 /* Wider numbers are cut into tiles of up to this many limbs. */
 enum { LARGEST_TILE = 16 };
 
-/* Up to here a long division is unrolled, and so stays in registers. */
+/* Up to here a long division is unrolled and every function is inlined, so that all stays in registers. */
 enum { FEW_LIMBS = 8 };
 
 typedef struct writer {
@@ -88,11 +88,13 @@ static void write_width(writer *w, int limbs, bool has_type) {
     text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n#define SHOAL_UNROLL_FEW_ %s\n%s", limbs,
                32 * limbs, unrolling(w->device, limbs <= PTX_MOST_LIMBS), unrolling(w->device, limbs <= FEW_LIMBS),
                big_bits_code);
+    text_print(out, "#define SHOAL_LINKAGE_ SHOAL_%s_\n", limbs <= FEW_LIMBS ? "INLINED" : "CALLED");
     text_add(out, "#ifdef SHOAL_BIG_PTX_\n");
     if (w->device->is_gpu) write_nvidia_products(w, limbs);
     text_print(out, "#else\n%s%s%s#endif\n", big_chain_code, big_add_code, big_product_code);
     text_print(out, "%s%s%s", big_divide_code, big_power_code, big_gcd_code);
-    text_print(out, "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n#undef SHOAL_UNROLL_FEW_\n",
+    text_print(out,
+               "%s\n#undef n\n#undef BITS\n#undef SHOAL_UNROLL_\n#undef SHOAL_UNROLL_FEW_\n#undef SHOAL_LINKAGE_\n",
                has_type ? "SHOAL_BIG_WRAPPERS_" : "");
 }
 

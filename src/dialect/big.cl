@@ -9,6 +9,7 @@
 #define SHOAL_DO_(name, ...) JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
 #define SHOAL_DO_ON_2_(name, ...) shoal_limbs_##name##_2(__VA_ARGS__)
 #define SHOAL_SMALL_(type, name, ...) INLINE type JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
+#define SHOAL_LARGE_(type, name, ...) SHOAL_LINKAGE_ type JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
 #define SHOAL_WRAPPED_(function, ...) JOIN(function, n)(__VA_ARGS__)
 #define SHOAL_ROLLED_ ROLLED
 #define SHOAL_FORCED_
@@ -18,8 +19,18 @@
 /* A call would move a GPU's operands out of registers. On a CPU it costs little, and saves much compiling. */
 #if defined(CPU) || defined(POINTERS_FLAT)
 #define SHOAL_DEFINE_(type, name, ...) static inline type JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)
+#define SHOAL_INLINED_ static inline
 #else
 #define SHOAL_DEFINE_ SHOAL_SMALL_
+#define SHOAL_INLINED_ INLINE
+#endif
+
+/* SHOAL_LINKAGE_ is SHOAL_INLINED_ for a few limbs, and otherwise this. */
+#if defined(CUDA) || defined(POINTERS_NVIDIA)
+#define SHOAL_BIG_PTX_
+#define SHOAL_CALLED_ static __attribute__((noinline))
+#else
+#define SHOAL_CALLED_ SHOAL_INLINED_
 #endif
 
 #ifdef CPU
@@ -33,10 +44,6 @@
 #define SHOAL_BIG_NARROW_
 #define SHOAL_MULTIPLY_HIGH_ multiply_high_u64
 #define BIG_CALL(name, ...) name(__VA_ARGS__)
-#endif
-
-#if defined(CUDA) || defined(POINTERS_NVIDIA)
-#define SHOAL_BIG_PTX_
 #endif
 
 #ifdef CUDA

@@ -21,7 +21,13 @@ SHOAL_DEFINE_(void, montgomery_multiply, u32 *r, const u32 *a, const u32 *b, con
     SHOAL_DO_(reduce_once, r, sum, carry, m);
 }
 
+/* On a few limbs a square's further additions cost more than its fewer products save. On an H100, squares and products
+   a second: 5.3e11 and 6.1e11 at 64 bits, 2.05e11 and 2.14e11 at 128, 6.5e10 and 5.8e10 at 256. */
 SHOAL_DEFINE_(void, montgomery_square, u32 *r, const u32 *a, const u32 *m) {
+    if (n <= 4) {
+        SHOAL_DO_(montgomery_multiply, r, a, a, m);
+        return;
+    }
     u32 low[n], high[n], q[n];
     SHOAL_TILE_(square, low, high, a);
     SHOAL_TILE_(reduce, low, q, low, m, 0 - shoal_limb_inverse_(m[0]));

@@ -25,8 +25,8 @@ SHOAL_SMALL_(void, long_division, uint32_t *q, uint32_t *rest, const uint32_t *d
 }
 
 /* The dividend's halves go through in turn, shifted as far as the divisor is. */
-SHOAL_DEFINE_(void, divide_wide, uint32_t *q, const uint32_t *low, const uint32_t *high, const uint32_t *b,
-              uint32_t *remainder) {
+SHOAL_LARGE_(void, divide_wide, uint32_t *q, const uint32_t *low, const uint32_t *high, const uint32_t *b,
+             uint32_t *remainder) {
     uint32_t divisor[SHOAL_ROOM_], rest[SHOAL_ROOM_], part[SHOAL_ROOM_], spilled[SHOAL_ROOM_];
     const int length = SHOAL_DO_(bit_length, b), shift = 32 * n - length;
     if (!length) {

@@ -56,7 +56,7 @@ SHOAL_SMALL_(void, odd_gcd, uint32_t *gcd, uint32_t *inverse, const uint32_t *a,
     SHOAL_DO_(load, inverse, d);
 }
 
-SHOAL_DEFINE_(void, gcd, uint32_t *r, const uint32_t *a, const uint32_t *b) {
+SHOAL_LARGE_(void, gcd, uint32_t *r, const uint32_t *a, const uint32_t *b) {
     uint32_t odd[SHOAL_ROOM_], gcd[SHOAL_ROOM_], unused[SHOAL_ROOM_];
     const int twos_of_a = SHOAL_DO_(trailing_zeros, a), twos_of_b = SHOAL_DO_(trailing_zeros, b);
     if (twos_of_b == 32 * n) {
@@ -69,7 +69,7 @@ SHOAL_DEFINE_(void, gcd, uint32_t *r, const uint32_t *a, const uint32_t *b) {
 }
 
 /* An even m changes places with a: if m * y = 1 + a * t, then the inverse of a is m - t. */
-SHOAL_DEFINE_(void, inverse_mod, uint32_t *r, const uint32_t *a, const uint32_t *m) {
+SHOAL_LARGE_(void, inverse_mod, uint32_t *r, const uint32_t *a, const uint32_t *m) {
     uint32_t number[SHOAL_ROOM_], odd[SHOAL_ROOM_], gcd[SHOAL_ROOM_], inverse[SHOAL_ROOM_];
     const int is_even = !(m[0] & 1);
     SHOAL_DO_(choose, number, is_even, m, a);

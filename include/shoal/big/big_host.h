@@ -3,7 +3,8 @@
    The algorithms' files are also compiled into the library as text, and src/dialect/big.cl spells the same macros for
    devices. They work on arrays of `n` limbs: a parameter here, and on a device a constant, with a copy for each width.
 
-   SHOAL_DEFINE_(type, name, ...)  Starts a function. SHOAL_SMALL_ starts one that is best inlined.
+   SHOAL_DEFINE_(type, name, ...)  Starts a function. SHOAL_SMALL_ starts one that is best inlined, and SHOAL_LARGE_
+                                   one that takes so long on wide numbers that a call costs nothing.
    SHOAL_DO_(name, ...)            Calls one. SHOAL_DO_ON_2_ calls that for two limbs.
    SHOAL_ROOM_                     A constant that is at least n.
    SHOAL_UNROLL_, SHOAL_ROLLED_    Go before a loop over the limbs, and before one that is not worth copies.
@@ -41,6 +42,7 @@
 #define SHOAL_INLINE_ static inline
 #define SHOAL_DEFINE_(type, name, ...) static inline type shoal_limbs_##name##_(const int n, __VA_ARGS__)
 #define SHOAL_SMALL_(type, name, ...) SHOAL_FORCED_ SHOAL_DEFINE_(type, name, __VA_ARGS__)
+#define SHOAL_LARGE_(type, name, ...) static inline type shoal_limbs_##name##_(const int n, __VA_ARGS__)
 #define SHOAL_DO_(name, ...) shoal_limbs_##name##_(n, __VA_ARGS__)
 #define SHOAL_DO_ON_2_(name, ...) shoal_limbs_##name##_(2, __VA_ARGS__)
 #define SHOAL_ROOM_ 128

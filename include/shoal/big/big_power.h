@@ -3,10 +3,12 @@
 /* Bits of the exponent for each product. A GPU sets aside a table for every thread that it can hold: up to 4 KiB. */
 #define SHOAL_WINDOW_(limbs) ((limbs) <= 4 ? 3 : (limbs) <= 64 ? 4 : 3)
 
-SHOAL_DEFINE_(void, from_montgomery, uint32_t *r, const uint32_t *a, const uint32_t *m) {
-    SHOAL_DO_(load, r, a);
+SHOAL_LARGE_(void, from_montgomery, uint32_t *r, const uint32_t *a, const uint32_t *m) {
+    uint32_t x[SHOAL_ROOM_];
+    SHOAL_DO_(load, x, a);
     SHOAL_ROLLED_
-    for (int step = 0; step < n; step++) SHOAL_DO_(montgomery_multiply_limb, r, r, 1, m);
+    for (int step = 0; step < n; step++) SHOAL_DO_(montgomery_multiply_limb, x, x, 1, m);
+    SHOAL_DO_(load, r, x);
 }
 
 SHOAL_SMALL_(void, montgomery_one, uint32_t *r, const uint32_t *m) {
@@ -23,15 +25,17 @@ SHOAL_SMALL_(uint32_t, window, const uint32_t *exponent, int first) {
 
 /* Windows have fixed places, so that a GPU's threads stay in step whatever their exponents. The first turns of the loop
    fill the table, which lets one copy of the product's code serve. */
-SHOAL_DEFINE_(void, montgomery_power, uint32_t *r, const uint32_t *a, const uint32_t *exponent, const uint32_t *m) {
+SHOAL_LARGE_(void, montgomery_power, uint32_t *r, const uint32_t *a, const uint32_t *exponent, const uint32_t *m) {
     const int width = SHOAL_WINDOW_(n), length = SHOAL_DO_(bit_length, exponent);
     uint32_t table[SHOAL_ROOM_ << SHOAL_WINDOW_(SHOAL_ROOM_)], x[SHOAL_ROOM_], factor[SHOAL_ROOM_];
+    uint32_t modulus[SHOAL_ROOM_]; /* which can stay in registers, as what m points to cannot */
     if (!length) {
         SHOAL_DO_(montgomery_one, r, m);
         return;
     }
     SHOAL_DO_(load, x, a);
     SHOAL_DO_(load, table, a);
+    SHOAL_DO_(load, modulus, m);
     int filled = 1, place = (length - 1) / width * width;
     SHOAL_ROLLED_
     for (;;) {
@@ -43,19 +47,19 @@ SHOAL_DEFINE_(void, montgomery_power, uint32_t *r, const uint32_t *a, const uint
         if (filled == 1 << width) {
             if ((place -= width) < 0) break;
             SHOAL_ROLLED_
-            for (int k = 0; k < width; k++) SHOAL_DO_(montgomery_square, x, x, m);
+            for (int k = 0; k < width; k++) SHOAL_DO_(montgomery_square, x, x, modulus);
             digit = SHOAL_DO_(window, exponent, place);
         }
         if (digit) {
             SHOAL_DO_(load, factor, table + n * SHOAL_CAST(int, digit - 1));
-            SHOAL_DO_(montgomery_multiply, x, x, factor, m);
+            SHOAL_DO_(montgomery_multiply, x, x, factor, modulus);
         }
         if (filled < 1 << width) SHOAL_DO_(load, table + n * filled++, x);
     }
     SHOAL_DO_(load, r, x);
 }
 
-SHOAL_DEFINE_(void, power_mod, uint32_t *r, const uint32_t *a, const uint32_t *exponent, const uint32_t *m) {
+SHOAL_LARGE_(void, power_mod, uint32_t *r, const uint32_t *a, const uint32_t *exponent, const uint32_t *m) {
     uint32_t x[SHOAL_ROOM_], factor[SHOAL_ROOM_];
     const int length = SHOAL_DO_(bit_length, exponent);
     if (length && m[0] & 1) {
@@ -75,7 +79,7 @@ SHOAL_DEFINE_(void, power_mod, uint32_t *r, const uint32_t *a, const uint32_t *e
     SHOAL_DO_(load, r, x);
 }
 
-SHOAL_DEFINE_(int, miller_rabin, const uint32_t *a, const uint32_t *base) {
+SHOAL_LARGE_(int, miller_rabin, const uint32_t *a, const uint32_t *base) {
     if (!(a[0] & 1) || SHOAL_DO_(compare_limb, a, 1) == 0) return SHOAL_DO_(compare_limb, a, 2) == 0;
     uint32_t odd[SHOAL_ROOM_], x[SHOAL_ROOM_], one[SHOAL_ROOM_], minus_one[SHOAL_ROOM_];
     SHOAL_DO_(to_montgomery, x, base, a);
@@ -96,7 +100,7 @@ SHOAL_DEFINE_(int, miller_rabin, const uint32_t *a, const uint32_t *base) {
 }
 
 /* Sorenson and Webster: the least composite that passes to all these bases is 3317044064679887385961981. */
-SHOAL_DEFINE_(int, is_probable_prime, const uint32_t *a) {
+SHOAL_LARGE_(int, is_probable_prime, const uint32_t *a) {
     uint32_t base[SHOAL_ROOM_];
     SHOAL_ROLLED_
     for (uint32_t prime = 2; prime <= 41; prime = shoal_next_base_(prime)) {

@@ -109,14 +109,7 @@ SHOAL_INLINE_ uint64_t shoal_u64_montgomery_multiply(uint64_t a, uint64_t b, uin
 }
 
 SHOAL_INLINE_ uint64_t shoal_u64_montgomery_square(uint64_t a, uint64_t m) {
-#ifdef SHOAL_BIG_PTX_
-    uint32_t x[2] = SHOAL_SPLIT_(a);
-    const uint32_t modulus[2] = SHOAL_SPLIT_(m);
-    SHOAL_DO_ON_2_(montgomery_square, x, x, modulus);
-    return shoal_join_limbs_(x[0], x[1]);
-#else
     return shoal_u64_montgomery_multiply(a, a, m);
-#endif
 }
 
 SHOAL_INLINE_ uint64_t shoal_u64_montgomery_power(uint64_t a, uint64_t exponent, uint64_t m) {
