@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import montgomery_steps
+import wide_products
 
 
 class Row(NamedTuple):
@@ -200,11 +201,21 @@ def tf(options):
         yield Row(f"tf {TF_EXPONENT} 1 64 (mfaktc: 0.93)", "seconds", time.perf_counter() - start)
 
 
+def products(options):
+    """shoal/big.h in a loop's body."""
+    shoal = load_shoal(options)
+    for bits, cgbn in wide_products.WIDTHS.items():
+        for kind in wide_products.LINKS:
+            rate = wide_products.links_a_second(shoal, bits, kind)
+            yield Row(f"Montgomery {kind} of {bits} bits", "a second", rate, None, "CGBN", cgbn)
+
+
 JOBS = {
     "tf": tf,
     "ecm": ecm,
     "sieve": sieve,
     "powers": powers,
+    "products": products,
 }
 
 
