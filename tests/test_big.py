@@ -33,21 +33,20 @@ def test_the_header_the_manual_and_the_tests_list_the_same_functions():
     assert declared | set(big_trials.PLAIN) <= manual
 
 
-@pytest.mark.parametrize("bits", [PLAIN, 32, 96, 256, 1056, 4096])
+@pytest.mark.parametrize("bits", [PLAIN, 96, 288, 4096])
 def test_every_function_in_a_loop_from_text(device, bits):
-    if device == "serial" or not (machine.is_gpu(device) or bits in ((None, 96, 4096) if device == "cpu" else (None,))):
-        pytest.skip("left to real cards")
+    machine.thin_out(device, bits is None)
     Trial(bits, 60).run_text().check()
 
 
-@pytest.mark.parametrize("bits", [PLAIN, 64, 160, 1024])
+@pytest.mark.parametrize("bits", [PLAIN, 64, 1056])
 def test_every_function_in_a_group_kernel(device, bits):
     need_groups(device)
     machine.thin_out(device, bits == 64)
     Trial(bits, 60).run_group().check()
 
 
-@pytest.mark.parametrize("bits", [128, 480, 992, 1120, 2048, 4064])
+@pytest.mark.parametrize("bits", [32, 128, 480, 1024, 2048, 4064])
 def test_products_at_more_widths(device, bits):
     machine.thin_out(device)
     Trial(bits, 100, PRODUCTS).run_text().check()
