@@ -2,7 +2,8 @@
    added to an aligned pair of registers. So a sum is kept as two arrays, each indexed by the limb's place: `even` takes
    the products that start at even places, and `odd` the others. A row of products is one chain in each.
 
-   Nothing keeps the carry flag from one asm statement to the next, so a chain is always a whole statement. */
+   Nothing keeps the carry flag from one asm statement to the next, so a chain is always a whole statement. Its sums are
+   marked `&`: otherwise an input that is known to equal one, as two zeros do, would share its register. */
 #include "dialect/big_ptx.h"
 
 #include <stdio.h>
@@ -52,8 +53,8 @@ static void write_chain(text *out, int count, bool merges, bool carries) {
     for (int k = 0; k < count; k++) write_multiply_add(out, k || merges, 2 * k, y + 1 + k, y);
     if (carries) text_print(out, "addc.u32 %%%d, %%%d, 0;", sums - 1, sums - 1);
     text_add(out, "\" : ");
-    write_operands(out, "+r", "sum", 0, sums, 1);
-    text_print(out, "%s : \"r\"(y), ", merges ? ", \"+r\"(*other)" : "");
+    write_operands(out, "+&r", "sum", 0, sums, 1);
+    text_print(out, "%s : \"r\"(y), ", merges ? ", \"+&r\"(*other)" : "");
     write_operands(out, "r", "x", 0, count, 2);
     text_print(out, "%s);\n}\n", merges ? ", \"r\"(sum[-1])" : "");
 }
@@ -146,7 +147,7 @@ static void write_square(writer *w) {
         2 * w->limbs - 1);
     for (int k = 0; k < w->limbs; k++) write_multiply_add(&w->body, k, 2 * k, 2 * w->limbs + k, 2 * w->limbs + k);
     text_add(&w->body, "\" : ");
-    write_operands(&w->body, "+r", "whole", 0, 2 * w->limbs, 1);
+    write_operands(&w->body, "+&r", "whole", 0, 2 * w->limbs, 1);
     text_add(&w->body, " : ");
     write_operands(&w->body, "r", "a", 0, w->limbs, 1);
     text_add(&w->body, ");\n");

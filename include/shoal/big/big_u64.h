@@ -27,9 +27,9 @@ SHOAL_INLINE_ uint64_t shoal_u64_multiply_add_limb(uint64_t a, uint32_t b, uint6
     asm("mul.wide.u32 %0, %1, %2;" : "=l"(upper) : "r"(a_high), "r"(b));
     middle = shoal_low_limb_(upper), top = shoal_high_limb_(upper);
     asm("mad.lo.cc.u32 %0, %3, %4, %0; madc.hi.cc.u32 %1, %3, %4, %1; addc.u32 %2, %2, 0;"
-        : "+r"(bottom), "+r"(between), "+r"(top)
+        : "+&r"(bottom), "+&r"(between), "+&r"(top)
         : "r"(a_low), "r"(b));
-    asm("add.cc.u32 %0, %0, %2; addc.u32 %1, %1, 0;" : "+r"(middle), "+r"(top) : "r"(between));
+    asm("add.cc.u32 %0, %0, %2; addc.u32 %1, %1, 0;" : "+&r"(middle), "+&r"(top) : "r"(between));
     *low = bottom;
     return shoal_join_limbs_(middle, top);
 #else
