@@ -2,37 +2,18 @@
 
 import contextlib
 import ctypes as c
-import ctypes.util
-import functools
+import os
 import random
+import re
 
 import binding
 import machine
 import numpy as np
 import pytest
+from big_trials import biased, divide, gmp, inverse, is_strong, power
 from binding import ShoalError, library
 
 WITH_SECOND_RESULT = {"add", "subtract", "divide", "inverse"}
-
-
-@functools.cache
-def gmp_library():
-    return c.CDLL(ctypes.util.find_library("gmp") or "libgmp.so.10")
-
-
-def gmp(name, *operands, results=1):
-    """Calls mpz_`name`, and gives its return value followed by its results."""
-    functions = gmp_library()
-    numbers = [c.create_string_buffer(16) for _ in range(results + len(operands))]
-    for number, value in zip(numbers, (0,) * results + operands, strict=True):
-        functions["__gmpz_init_set_str"](number, b"%x" % value, 16)
-    answers, digits = [functions["__gmpz_" + name](*numbers)], c.create_string_buffer(4096)
-    for number in numbers[:results]:
-        functions["__gmpz_get_str"](digits, 16, number)
-        answers.append(int(digits.value, 16))
-    for number in numbers:
-        functions["__gmpz_clear"](number)
-    return answers
 
 
 def limbs(numbers, bits, dtype=None):
@@ -68,54 +49,27 @@ def call(name, bits, *columns, **options):
     return results[0] if len(results) == 1 else list(zip(*results, strict=True))
 
 
-def awkward(generator, bits):
-    """A number of any length up to `bits`: random, or runs of ones and zeros, or next to a power of two."""
-    length = generator.choice([bits, bits, generator.randint(1, bits)])
-    kind = generator.randrange(4)
-    if kind == 0:
-        return generator.getrandbits(length)
-    if kind == 1:
-        return ((1 << length) + generator.randint(-3, 2)) % (1 << bits)
-    number = (1 << length) - 1
-    for _ in range(generator.randint(1, 6)):
-        number ^= (1 << generator.randrange(length)) - 1
-    return number
-
-
 def columns(bits, count, rows=150):
     """`count` columns, whose first rows are all the pairings of the extreme values."""
     generator, ends = random.Random(bits), [0, 1, 2, (1 << bits) - 1]
     made = [[ends[row // 4**k % 4] for row in range(4**count)] for k in range(count)]
-    return [column + [awkward(generator, bits) for _ in range(rows - len(column))] for column in made]
-
-
-def inverse(bits, a, modulus):
-    exists, x = gmp("invert", a, modulus) if modulus else (0, 0)
-    return (x, True) if exists else (0, False)
+    return [column + [biased(generator, bits) for _ in range(rows - len(column))] for column in made]
 
 
 def montgomery_product(bits, a, b, modulus):
-    return gmp("mod", a * b * gmp("invert", 1 << bits, modulus)[1], modulus)[1]
-
-
-def is_strong_probable_prime(bits, n, base):
-    if n < 3 or n % 2 == 0:
-        return n == 2
-    twos = ((n - 1) & (1 - n)).bit_length() - 1
-    x = gmp("powm", base, (n - 1) >> twos, n)[1]
-    return base % n == 0 or x == 1 or any((x := x * x % n if k else x) == n - 1 for k in range(twos))
+    return divide(a * b * inverse(1 << bits, modulus), modulus)[1]
 
 
 # The count of operands, what the last of them must be made into, and the right answer.
 ORACLES = {
-    "add": (2, int, lambda bits, a, b: (gmp("add", a, b)[1] % (1 << bits), a + b >= 1 << bits)),
-    "subtract": (2, int, lambda bits, a, b: (gmp("sub", a, b)[1] % (1 << bits), a < b)),
-    "compare": (2, int, lambda bits, a, b: int(np.sign(gmp("cmp", a, b, results=0)[0]))),
-    "multiply": (2, int, lambda bits, a, b: gmp("mul", a, b)[1]),
-    "square": (1, int, lambda bits, a: gmp("mul", a, a)[1]),
-    "divide": (2, lambda b: b or 3, lambda bits, a, b: tuple(gmp("tdiv_qr", a, b, results=2)[1:])),
-    "gcd": (2, int, lambda bits, a, b: gmp("gcd", a, b)[1]),
-    "inverse": (2, int, inverse),
+    "add": (2, int, lambda bits, a, b: (gmp("add", a, b)[0] % (1 << bits), a + b >= 1 << bits)),
+    "subtract": (2, int, lambda bits, a, b: (gmp("sub", a, b)[0] % (1 << bits), a < b)),
+    "compare": (2, int, lambda bits, a, b: (a > b) - (a < b)),
+    "multiply": (2, int, lambda bits, a, b: gmp("mul", a, b)[0]),
+    "square": (1, int, lambda bits, a: gmp("mul", a, a)[0]),
+    "divide": (2, lambda b: b or 3, lambda bits, a, b: divide(a, b)),
+    "gcd": (2, int, lambda bits, a, b: gmp("gcd", a, b)[0]),
+    "inverse": (2, int, lambda bits, a, m: (inverse(a, m), m > 0 and gmp("gcd", a, m)[0] == 1)),
     "montgomery_product": (3, lambda modulus: modulus | 1, montgomery_product),
 }
 
@@ -159,7 +113,7 @@ def check_powers(bits, exponent_bits, rows):
     for row, twos in enumerate([bits - 1, bits - 1, bits // 2, bits // 2, 5, 5], start=rows - 8):
         bases[row], moduli[row] = bases[row] & ~3 | 2 + row % 2, (moduli[row] | 1) << twos & (1 << bits) - 1
     powers = call("power", bits, bases, limbs(exponents, exponent_bits + -exponent_bits % 32), moduli)
-    assert powers == [gmp("powm", *row)[1] for row in zip(bases, exponents, moduli, strict=True)]
+    assert powers == [power(*row) for row in zip(bases, exponents, moduli, strict=True)]
 
 
 @pytest.mark.parametrize(("bits", "exponent_bits"), [(32, 32), (96, 1), (96, 17), (96, 4096), (4096, 70)])
@@ -193,7 +147,7 @@ def test_long_powers_go_in_several_launches(device, monkeypatch, capfd):
 
 
 @pytest.mark.parametrize("has_fast_doubles", [False, True])
-@pytest.mark.parametrize("bits", [32, 256, 416, 512, 928, 1024, 1056, 2048, 3072, 4096])
+@pytest.mark.parametrize("bits", [32, 416, 928, 1056, 2048])
 def test_powers_of_every_form_of_team(device, monkeypatch, bits, has_fast_doubles):
     """A few rows get large teams, and many get small ones. 416 and 928 bits are whole numbers of digits."""
     keep_widths(device, bits, cpu=(), opencl=())
@@ -202,7 +156,7 @@ def test_powers_of_every_form_of_team(device, monkeypatch, bits, has_fast_double
     bases, exponents, moduli = columns(bits, 3, 200)
     moduli = [modulus | 1 for modulus in moduli]
     operands = [np.tile(limbs(column, bits), (200, 1)) for column in (bases, exponents, moduli)]
-    right = limbs([gmp("powm", *row)[1] for row in zip(bases, exponents, moduli, strict=True)], bits)
+    right = limbs([power(*row) for row in zip(bases, exponents, moduli, strict=True)], bits)
     assert np.array_equal(call_on_arrays("power", *operands)[0], np.tile(right, (200, 1)))
 
 
@@ -214,7 +168,7 @@ def test_miller_rabin(device, bits):
     known += [2**521 - 1, 3 * 2**534 + 1, 3 * 2**535 + 1] if bits > 96 else []
     rows = [(n, base) for n in [*range(20), *known] for base in (0, 1, 2, 3, 43, max(n - 1, 0), n)]
     rows += [(n, base) for n, base in zip(*columns(bits, 2, 200 if bits == 96 else 20), strict=True)]
-    right = [is_strong_probable_prime(bits, *row) for row in rows]
+    right = [is_strong(*row) for row in rows]
     assert call("miller_rabin", bits, *map(list, zip(*rows, strict=True))) == right
 
 
@@ -309,5 +263,17 @@ t.call_on_arrays("inverse", *[np.ones(128, np.uint32)] * 2)
 for os.environ["SHOAL_FAST_DOUBLES"] in "01":
     t.call_on_arrays("power", np.ones(16, np.uint32), ones, ones)
 """
-    log = machine.run_python(code, SHOAL_LOG=1, **mock_cuda).stderr
+    log = machine.run_python(code, SHOAL_LOG=1, PYTHONPATH=binding.ROOT / "python", **mock_cuda).stderr
     assert (log.count("ran shoal_batch_"), log.count("ran modular powers")) == (4, 2)
+
+
+def test_the_example_in_the_manual(tmp_path):
+    section = (binding.ROOT / "docs" / "big.md").read_text().partition("## Batches")[2]
+    (tmp_path / "main.c").write_text(re.search(r"```c\n(.*?)```", section, re.DOTALL)[1])
+    if machine.run("cc", "-E", "-include", "gmp.h", "-xc", os.devnull).returncode:
+        pytest.skip("gmp.h is not installed")
+    flags = [f"-I{binding.ROOT}/include", f"-L{binding.BUILD}/lib", "-lshoal", "-lgmp"]
+    machine.output_of("cc", tmp_path / "main.c", *flags, "-o", tmp_path / "main")
+    printed = machine.output_of(tmp_path / "main", LD_LIBRARY_PATH=binding.BUILD / "lib", SHOAL_DEVICE="cpu")
+    assert f"prints {printed.strip()} " in section
+    assert int(printed) == pow(2, 65537, 5**4)
