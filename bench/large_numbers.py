@@ -174,7 +174,7 @@ def sieve(options):
 
 # The level's lower end: the seconds to run, the target, and mfaktc's GHz-days a day with the kernel for that level.
 TF_EXPONENT = 130000001
-TF_LEVELS = {74: (20, 11100, 11037), 76: (20, 10500, 10439), 91: (3, None, 8628), 94: (3, None, 5834)}
+TF_LEVELS = {74: (20, 11100, 11037), 76: (20, 10500, 10439), 94: (5, None, 5834)}
 
 
 def run_tf(options, arguments, seconds):
