@@ -12,7 +12,8 @@ static struct { NVRTC_FUNCTIONS(VENDOR_POINTER) } api;
 static int major, minor, driver_version;
 
 /* NVVM's pass that reuses local memory can give two live arrays one place, as it did with structs of 33 words passed by
-   value (12.4 and 13.0): the -Xnvvm pair turns it off. The last two only save time, and older releases lack them. */
+   value (12.4 and 13.0): the -Xnvvm pair turns it off, and a release that lacks the pass only warns. The last two only
+   save time, and older releases lack them. */
 static const char *const OPTIONS[] = {
     "-default-device", "-std=c++20", "-fmad=false", "-w", "-Xnvvm=-Xopt", "-Xnvvm=-disable-reuse-local-memory",
     "-minimal",        "-no-cache"};

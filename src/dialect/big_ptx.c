@@ -31,7 +31,7 @@ static void write_sum(text *out, const char *operation, const char *r, const cha
         text_print(out, "%s%s.cc.u32 %%%d, %%%d, %%%d; ", operation, k ? "c" : "", k, inputs + k, inputs + count + k);
     if (carry) text_print(out, "%sc.u32 %%%d, 0, 0;", operation, count);
     text_add(out, "\" : ");
-    write_operands(out, "=r", r, 0, count, 1);
+    write_operands(out, "=&r", r, 0, count, 1);
     text_add(out, carry ? ", \"=r\"(carry) : " : " : ");
     write_operands(out, "r", a, first, count, 1);
     text_add(out, ", ");
