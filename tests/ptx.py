@@ -33,7 +33,8 @@ def spell_instruction(instruction, operands):
 
 def spell_statement(match):
     """Operands are copied in and out, as registers are. The flag starts as rubbish, since nothing may rely on it."""
-    outputs, inputs = (re.findall(r'"([=+]?)[rl]"\((.*?)\)', match[k]) for k in (2, 3))
+    outputs, inputs = (re.findall(r'"([=+]?)&?[rl]"\((.*?)\)', match[k]) for k in (2, 3))
+    assert match[1].count(";") == 1 or not re.search('"[=+][rl]"', match[2]), "an input may share an output's register"
     loads = "".join(f"u64 x{k} = {0 if how == '=' else x};" for k, (how, x) in enumerate(outputs + inputs))
     work = "".join(spell_instruction(each, len(outputs)) for each in match[1].split(";") if each.strip())
     stores = "".join(f"{x} = x{k};" for k, (_, x) in enumerate(outputs))

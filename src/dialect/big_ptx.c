@@ -32,7 +32,7 @@ static void write_sum(text *out, const char *operation, const char *r, const cha
     if (carry) text_print(out, "%sc.u32 %%%d, 0, 0;", operation, count);
     text_add(out, "\" : ");
     write_operands(out, "=&r", r, 0, count, 1);
-    text_add(out, carry ? ", \"=r\"(carry) : " : " : ");
+    text_add(out, carry ? ", \"=&r\"(carry) : " : " : ");
     write_operands(out, "r", a, first, count, 1);
     text_add(out, ", ");
     write_operands(out, "r", b, first, count, 1);
