@@ -20,13 +20,13 @@ typedef struct task {
 } task;
 
 /* A batch that has been scanned. */
-typedef struct catch {
+typedef struct haul {
     span span; /* of no units if there is no batch */
     bool ends_span;
     slice slice;
     hits hits;
-}
-catch;
+    supply *spent; /* or NULL. Freeing its megabytes is left to the thread that verifies */
+} haul;
 
 struct pipeline {
     const set *set;
@@ -38,9 +38,10 @@ struct pipeline {
 
     task tasks[MOST_SPANS]; /* a ring */
     uint64_t taken, scanned, most_ahead;
-    uint64_t frontier; /* the last portion taken: later ones are no more work */
+    uint64_t frontier;  /* the last portion taken: later ones are no more work */
+    uint64_t last_span; /* its count of portions */
 
-    catch waiting;
+    haul waiting;
     factors factors;
     int verdict; /* of the thread that verifies */
 };
@@ -61,20 +62,23 @@ void pipeline_free(pipeline *pipeline) {
         supply_end(pipeline->tasks[at % MOST_SPANS].supply);
     covers_free(pipeline->covers);
     scanner_free(&pipeline->scanner);
+    supply_end(pipeline->waiting.spent);
     free(pipeline->waiting.hits.list);
     free(pipeline->factors.list);
     free(pipeline);
 }
 
 /* The portions for the next span, and how many spans to hold so that their primes are ready in time. A span's factors
-   wait in memory until it is done; and it must be long enough to repay the start of its supply. */
+   wait in memory until it is done; and it must be long enough to repay the start of its supply. Spans grow by steps, so
+   that the device has short ones to scan while the first long ones are made. */
 static uint64_t plan_span(const pipeline *pipeline, uint64_t *ahead) {
     const uint64_t p = portion_at(&pipeline->extent, pipeline->frontier).p;
     const double gap = log((double)p + 1), factors = (double)pipeline->set->count / (double)p / gap;
     const double scanning = cover_seconds(cover_choose(pipeline->covers, p, pipeline->speed), p, pipeline->speed) / gap;
     const double seconds = fmax(BATCH_SECONDS, 4 * supply_seconds(p, 0));
     const double numbers = fmin(seconds / fmax(scanning, NUMBER_SECONDS), ldexp(1, FACTORS_SHIFT) / factors);
-    const uint64_t count = count_within(numbers, WIDEST_SPAN);
+    const double grown = fmax(SPAN_GROWTH * (double)pipeline->last_span, sqrt((double)p) + SHORT_SPAN);
+    const uint64_t count = count_within(fmin(numbers, grown), WIDEST_SPAN);
     *ahead =
         count_within(2.5 + 2 * supply_seconds(p, (double)count) / (scanning * (double)count), pipeline->most_ahead);
     return count;
@@ -100,21 +104,22 @@ static void take_spans(pipeline *pipeline, job *job) {
         const uint64_t most = units_before(extent, from + count) - units_before(extent, from);
         if (pipeline->taken - pipeline->scanned >= ahead || !job_take(job, most, &span)) return;
         pipeline->tasks[pipeline->taken++ % MOST_SPANS] = task_of(extent, span, &pipeline->frontier);
+        pipeline->last_span = count;
     }
 }
 
-static int scan_slice(pipeline *pipeline, task *task, catch *catch) {
+static int scan_slice(pipeline *pipeline, task *task, haul *haul) {
     const portion portion = portion_at(&pipeline->extent, task->next_portion);
     const bool is_prime = shoal_u64_is_prime(portion.p);
     task->next_portion += is_prime ? 1 : portion.slices_left;
-    catch->slice = portion.slice;
-    if (portion.p == 2) catch->hits = hits_of_two();
+    haul->slice = portion.slice;
+    if (portion.p == 2) haul->hits = hits_of_two();
     if (portion.p == 2 || !is_prime) return 0;
     const set *const set = pipeline->set;
     const batch batch = {portion.p, &(uint32_t){0}, 1, with_odd_k(set_at(set, portion.slice.first)).n,
                          with_odd_k(set_at(set, portion.slice.end - 1)).n};
     return scan(&pipeline->scanner, cover_choose(pipeline->covers, portion.p, pipeline->speed), set->signs, &batch,
-                &catch->hits);
+                &haul->hits);
 }
 
 /* The primes that are left go in equal batches, so that the last does not leave the device half empty. */
@@ -124,11 +129,11 @@ static uint64_t batch_size(const pipeline *pipeline, const cover *cover, uint64_
     return divide_up(left, count_within((double)left / most + 0.8, left));
 }
 
-static int scan_primes(pipeline *pipeline, task *task, catch *catch) {
+static int scan_primes(pipeline *pipeline, task *task, haul *haul) {
     const uint32_t *offsets;
     uint64_t count;
     if (!supply_wait(task->supply, &offsets, &count)) return 0;
-    catch->ends_span = !count;
+    haul->ends_span = !count;
     if (!count) return 0;
 
     const set *const set = pipeline->set;
@@ -138,28 +143,28 @@ static int scan_primes(pipeline *pipeline, task *task, catch *catch) {
                          batch_size(pipeline, cover, p, count - task->primes_done), set->bounds.n_first,
                          set->bounds.n_last};
     const double start = clock_seconds();
-    TRY(scan(&pipeline->scanner, cover, set->signs, &batch, &catch->hits));
+    TRY(scan(&pipeline->scanner, cover, set->signs, &batch, &haul->hits));
     const double seconds = clock_seconds() - start, speed = cover_steps(cover, p) * (double)batch.count / seconds;
 
     /* A short batch is mostly overhead, and shows only that the device is at least so fast. */
     if (speed > pipeline->speed || seconds > BATCH_SECONDS / 2) pipeline->speed = speed;
     task->primes_done += batch.count;
-    catch->slice = (slice){0, set->count};
-    catch->ends_span = task->primes_done == count;
+    haul->slice = (slice){0, set->count};
+    haul->ends_span = task->primes_done == count;
     return 0;
 }
 
-static int scan_next(pipeline *pipeline, catch *catch) {
+static int scan_next(pipeline *pipeline, haul *haul) {
     if (pipeline->scanned == pipeline->taken) return 0;
     task *const task = &pipeline->tasks[pipeline->scanned % MOST_SPANS];
-    catch->span = task->span;
+    haul->span = task->span;
     if (task->next_portion < task->sliced_end)
-        TRY(scan_slice(pipeline, task, catch));
+        TRY(scan_slice(pipeline, task, haul));
     else if (task->supply)
-        TRY(scan_primes(pipeline, task, catch));
-    if (!task->supply) catch->ends_span = task->next_portion >= task->sliced_end;
-    if (catch->ends_span) {
-        supply_end(task->supply);
+        TRY(scan_primes(pipeline, task, haul));
+    if (!task->supply) haul->ends_span = task->next_portion >= task->sliced_end;
+    if (haul->ends_span) {
+        haul->spent = task->supply;
         pipeline->scanned++;
     }
     return 0;
@@ -167,10 +172,11 @@ static int scan_next(pipeline *pipeline, catch *catch) {
 
 static void *verify(void *argument) {
     pipeline *const pipeline = argument;
-    catch *const catch = &pipeline->waiting;
+    haul *const haul = &pipeline->waiting;
+    supply_end(haul->spent);
     pipeline->factors.count = 0;
     pipeline->verdict =
-        factors_from_hits(pipeline->set, catch->slice, pipeline->skips_struck, &catch->hits, &pipeline->factors);
+        factors_from_hits(pipeline->set, haul->slice, pipeline->skips_struck, &haul->hits, &pipeline->factors);
     return NULL;
 }
 
@@ -178,14 +184,14 @@ int pipeline_step(pipeline *pipeline, job *job) {
     take_spans(pipeline, job);
     pthread_t verifier;
     const bool overlaps = pipeline->waiting.hits.count && !pthread_create(&verifier, NULL, verify, pipeline);
-    catch next = {0};
+    haul next = {0};
     const int status = scan_next(pipeline, &next);
     if (overlaps)
         pthread_join(verifier, NULL);
     else
         verify(pipeline);
 
-    const catch verified = pipeline->waiting;
+    const haul verified = pipeline->waiting;
     const factors *const factors = &pipeline->factors;
     free(verified.hits.list);
     pipeline->waiting = next;

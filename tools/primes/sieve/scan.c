@@ -28,12 +28,15 @@ static int launch(const scanner *scanner, const cover *cover, form signs, const 
     const uint32_t *const offsets = batch->offsets;
     shoal_array *const regions = cover->regions, *const found = scanner->found, *const tally = scanner->tally;
     int failed;
-    shoal_for((range(r, 0, cover->count), range(piece, 0, pieces), range(i, 0, count), in(offsets, count),
-               array(const uint64_t, regions, 2), array(uint64_t, found), array(uint32_t, tally),
-               val(base, n_first, n_last, piece_length, bits, is_twin, is_minus, divides, sign, capacity),
-               uses(searching), status(failed)),
+
+    /* Neighbouring threads take neighbouring primes through one piece of a region. With a range for each of the three,
+       batches of different shapes would compile kernels of their own. */
+    shoal_for((range(i, 0, cover->count * pieces * count), in(offsets, count), array(const uint64_t, regions, 2),
+               array(uint64_t, found), array(uint32_t, tally), val(base, count, n_first, n_last, pieces, piece_length),
+               val(bits, is_twin, is_minus, divides, sign, capacity), uses(searching), status(failed)),
               {
-                  const uint64_t p = base + offsets[i], k_first = regions[r][0], k_last = regions[r][1];
+                  const uint64_t p = base + offsets[i % count], piece = i / count % pieces, r = i / count / pieces;
+                  const uint64_t k_first = regions[r][0], k_last = regions[r][1];
                   const uint64_t n = (regions[r][2] > n_first ? regions[r][2] : n_first) + piece * piece_length;
                   const uint64_t last = regions[r][3] < n_last ? regions[r][3] : n_last;
                   const uint64_t end = n + piece_length <= last ? n + piece_length : last + 1;

@@ -4,7 +4,9 @@
 #define PRIMES_SIEVE_TUNING_H
 
 /* The steps between two looks at the filter's verdict. A macro, so that the device's code has it too. */
-#define BLOCK_STEPS 32
+#ifndef BLOCK_STEPS
+#define BLOCK_STEPS 24
+#endif
 
 /* With narrower digits nearly every step is suspect, so each n is simply tested. */
 #define NARROWEST_DIGIT 6
@@ -39,6 +41,9 @@ static const double HIT_SECONDS = 2e-7, NUMBER_SECONDS = 7e-10, START_SECONDS = 
 
 /* Under the library's 0.1 s, so that a batch is one launch. */
 static const double BATCH_SECONDS = 0.08;
+
+/* A span may be this many times as long as the one before, or else so short that its primes come at once. */
+static const double SPAN_GROWTH = 1.4, SHORT_SPAN = 1e6;
 
 /* Steps a second, until the device has been timed. */
 static const double FIRST_SPEED = 2e8;
