@@ -157,13 +157,13 @@ def time_sieve(options, numbers):
 
 
 def sieve(options):
-    """The sieve with default settings, for about ten seconds, against 70% of the best bare chain of steps."""
+    """The sieve with default settings, for about eight seconds, against 70% of the best bare chain of steps."""
     shoal = load_shoal(options)
     rates = {name: montgomery_steps.links_a_second(shoal, name) for name in montgomery_steps.CHAINS}
     for name, rate in rates.items():
         yield Row(f"bare 64-bit Montgomery {name}", "a second", rate)
     best, steps_a_prime = max(rates.values()), SIEVE_N / 32
-    numbers = max(int(7 * best / steps_a_prime * math.log(SIEVE_FROM)), 10**5)
+    numbers = max(int(6 * best / steps_a_prime * math.log(SIEVE_FROM)), 10**5)
     while not (primes := time_sieve(options, numbers)):
         numbers *= 2
     yield Row("sieve --k 3:9999 --n 1:2000000", "primes a second", primes)

@@ -15,7 +15,8 @@
 typedef struct task {
     span span;
     uint64_t next_portion, sliced_end;
-    supply *supply; /* or NULL */
+    supply *supply;       /* or NULL */
+    shoal_array *offsets; /* the supply's, once they are on the device */
     uint64_t base, primes_done;
 } task;
 
@@ -25,7 +26,7 @@ typedef struct haul {
     bool ends_span;
     slice slice;
     hits hits;
-    supply *spent; /* or NULL. Freeing its megabytes is left to the thread that verifies */
+    supply *spent; /* or NULL. Freeing its megabytes is left to the helper thread */
 } haul;
 
 struct pipeline {
@@ -41,9 +42,11 @@ struct pipeline {
     uint64_t frontier;  /* the last portion taken: later ones are no more work */
     uint64_t last_span; /* its count of portions */
 
+    /* The helper thread's own, while it runs. */
+    task *upcoming; /* or NULL */
     haul waiting;
     factors factors;
-    int verdict; /* of the thread that verifies */
+    int verdict;
 };
 
 int pipeline_start(const set *set, extent extent, bool skips_struck, pipeline **made) {
@@ -58,8 +61,10 @@ int pipeline_start(const set *set, extent extent, bool skips_struck, pipeline **
 
 void pipeline_free(pipeline *pipeline) {
     if (!pipeline) return;
-    for (uint64_t at = pipeline->scanned; at < pipeline->taken; at++)
+    for (uint64_t at = pipeline->scanned; at < pipeline->taken; at++) {
         supply_end(pipeline->tasks[at % MOST_SPANS].supply);
+        shoal_free(pipeline->tasks[at % MOST_SPANS].offsets);
+    }
     covers_free(pipeline->covers);
     scanner_free(&pipeline->scanner);
     supply_end(pipeline->waiting.spent);
@@ -116,9 +121,10 @@ static int scan_slice(pipeline *pipeline, task *task, haul *haul) {
     if (portion.p == 2) haul->hits = hits_of_two();
     if (portion.p == 2 || !is_prime) return 0;
     const set *const set = pipeline->set;
-    const batch batch = {portion.p, &(uint32_t){0}, 1, with_odd_k(set_at(set, portion.slice.first)).n,
-                         with_odd_k(set_at(set, portion.slice.end - 1)).n};
-    return scan(&pipeline->scanner, cover_choose(pipeline->covers, portion.p, pipeline->speed), set->signs, &batch,
+    const batch batch = {.p = portion.p,
+                         .n_first = with_odd_k(set_at(set, portion.slice.first)).n,
+                         .n_last = with_odd_k(set_at(set, portion.slice.end - 1)).n};
+    return scan(&pipeline->scanner, cover_choose(pipeline->covers, portion.p, pipeline->speed), set->signs, batch,
                 &haul->hits);
 }
 
@@ -132,18 +138,24 @@ static uint64_t batch_size(const pipeline *pipeline, const cover *cover, uint64_
 static int scan_primes(pipeline *pipeline, task *task, haul *haul) {
     const uint32_t *offsets;
     uint64_t count;
-    if (!supply_wait(task->supply, &offsets, &count)) return 0;
+    if (!supply_get(task->supply, true, &offsets, &count)) return 0;
     haul->ends_span = !count;
     if (!count) return 0;
+    if (!task->offsets) task->offsets = shoal_from(offsets, count);
+    if (!task->offsets) return fail_library();
 
     const set *const set = pipeline->set;
     const uint64_t p = task->base + offsets[task->primes_done];
     const cover *const cover = cover_choose(pipeline->covers, p, pipeline->speed);
-    const batch batch = {task->base, offsets + task->primes_done,
-                         batch_size(pipeline, cover, p, count - task->primes_done), set->bounds.n_first,
-                         set->bounds.n_last};
+    const batch batch = {.p = p,
+                         .n_first = set->bounds.n_first,
+                         .n_last = set->bounds.n_last,
+                         .offsets = task->offsets,
+                         .base = task->base,
+                         .start = task->primes_done,
+                         .count = batch_size(pipeline, cover, p, count - task->primes_done)};
     const double start = clock_seconds();
-    TRY(scan(&pipeline->scanner, cover, set->signs, &batch, &haul->hits));
+    TRY(scan(&pipeline->scanner, cover, set->signs, batch, &haul->hits));
     const double seconds = clock_seconds() - start, speed = cover_steps(cover, p) * (double)batch.count / seconds;
 
     /* A short batch is mostly overhead, and shows only that the device is at least so fast. */
@@ -165,13 +177,23 @@ static int scan_next(pipeline *pipeline, haul *haul) {
     if (!task->supply) haul->ends_span = task->next_portion >= task->sliced_end;
     if (haul->ends_span) {
         haul->spent = task->supply;
+        shoal_free(task->offsets);
         pipeline->scanned++;
     }
     return 0;
 }
 
-static void *verify(void *argument) {
+/* A failure here is met again, and reported, when the task's turn comes. */
+static void send_ahead(task *task) {
+    const uint32_t *offsets;
+    uint64_t count;
+    if (task && task->supply && !task->offsets && supply_get(task->supply, false, &offsets, &count) && count)
+        task->offsets = shoal_from(offsets, count);
+}
+
+static void *help(void *argument) {
     pipeline *const pipeline = argument;
+    send_ahead(pipeline->upcoming);
     haul *const haul = &pipeline->waiting;
     supply_end(haul->spent);
     pipeline->factors.count = 0;
@@ -182,14 +204,17 @@ static void *verify(void *argument) {
 
 int pipeline_step(pipeline *pipeline, job *job) {
     take_spans(pipeline, job);
-    pthread_t verifier;
-    const bool overlaps = pipeline->waiting.hits.count && !pthread_create(&verifier, NULL, verify, pipeline);
+    const uint64_t second = pipeline->scanned + 1;
+    pipeline->upcoming = second < pipeline->taken ? &pipeline->tasks[second % MOST_SPANS] : NULL;
+    pthread_t helper;
+    const bool overlaps =
+        (pipeline->waiting.hits.count || pipeline->waiting.spent) && !pthread_create(&helper, NULL, help, pipeline);
     haul next = {0};
     const int status = scan_next(pipeline, &next);
     if (overlaps)
-        pthread_join(verifier, NULL);
+        pthread_join(helper, NULL);
     else
-        verify(pipeline);
+        help(pipeline);
 
     const haul verified = pipeline->waiting;
     const factors *const factors = &pipeline->factors;

@@ -1,5 +1,6 @@
-/* Keeps the device busy. While it scans one batch of primes, threads find the primes of the next spans, and another
-   verifies the hits of the batch before. Each finding that it gives the frame is an array of factors. */
+/* Keeps the device busy. While it scans one batch of primes, threads find the primes of the next spans, and a helper
+   thread sends the next to the device and verifies the hits of the batch before. Each finding that it gives the frame
+   is an array of factors. */
 #ifndef PRIMES_SIEVE_PIPELINE_H
 #define PRIMES_SIEVE_PIPELINE_H
 

@@ -14,20 +14,20 @@ typedef struct hits {
     uint64_t count;
 } hits;
 
-/* Odd primes in increasing order, each `base` plus its offset; and the n to search. */
+/* Odd primes from `p` upwards, and the n to search. */
 typedef struct batch {
-    uint64_t base;
-    const uint32_t *offsets;
-    uint64_t count, n_first, n_last;
+    uint64_t p, n_first, n_last;
+    shoal_array *offsets; /* each prime is `base` plus a uint32_t of these, from `start` on; or NULL for p alone */
+    uint64_t base, start, count;
 } batch;
 
 /* The device's memory for hits. It starts as zeros, and grows. */
 typedef struct scanner {
-    shoal_array *found, *tally;
+    shoal_array *found, *tally, *zero;
     uint64_t capacity;
 } scanner;
 
-int scan(scanner *scanner, const cover *cover, form signs, const batch *batch, hits *hits);
+int scan(scanner *scanner, const cover *cover, form signs, batch batch, hits *hits);
 void scanner_free(scanner *scanner);
 
 #endif

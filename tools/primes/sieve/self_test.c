@@ -24,12 +24,12 @@ static const known KNOWN[] = {
 static int search_around(const known *known, scanner *scanner, bool *is_found) {
     const candidate wanted = known->multiple;
     const set set = set_of_box((region){wanted.k - 20, wanted.k + 20, wanted.n - 3000, wanted.n + 3000}, known->signs);
-    const batch batch = {known->p, &(uint32_t){0}, 1, set.bounds.n_first, set.bounds.n_last};
+    const batch batch = {.p = known->p, .n_first = set.bounds.n_first, .n_last = set.bounds.n_last};
     cover covers[COVER_KINDS] = {0};
     hits hits = {0};
     factors factors = {0};
     int status = covers_make(&set, covers);
-    if (!status) status = scan(scanner, &covers[known->cover], set.signs, &batch, &hits);
+    if (!status) status = scan(scanner, &covers[known->cover], set.signs, batch, &hits);
     if (!status) status = factors_from_hits(&set, (slice){0, set.count}, false, &hits, &factors);
     for (uint64_t at = 0; at < factors.count; at++) {
         const candidate found = set_at(&set, factor_index(factors.list[at]));

@@ -75,7 +75,7 @@ supply *supply_start(uint64_t first, uint64_t last) {
     return supply;
 }
 
-bool supply_wait(supply *supply, const uint32_t **offsets, uint64_t *count) {
+bool supply_get(supply *supply, bool may_wait, const uint32_t **offsets, uint64_t *count) {
     enum { SECOND = 1000000000 };
     struct timespec until;
     timespec_get(&until, TIME_UTC);
@@ -83,7 +83,7 @@ bool supply_wait(supply *supply, const uint32_t **offsets, uint64_t *count) {
     until.tv_sec += until.tv_nsec / SECOND;
     until.tv_nsec %= SECOND;
     pthread_mutex_lock(&supply->lock);
-    if (!supply->is_ready) pthread_cond_timedwait(&supply->changed, &supply->lock, &until);
+    if (may_wait && !supply->is_ready) pthread_cond_timedwait(&supply->changed, &supply->lock, &until);
     const bool is_ready = supply->is_ready;
     pthread_mutex_unlock(&supply->lock);
     if (!is_ready) return false;

@@ -1,36 +1,38 @@
-/* The sieve's tuning. Rates are for `sieve --k 3:9999 --n 1:2000000` from 42070e9 on an H100, unless others are named.
+/* The sieve's tuning. Rates are the kernel's, in millions of primes a second, on an H100 under CUDA 13.0, for
+   `sieve --k 3:9999 --n 1:2000000` from 42070e9. They move by 2% with the registers that the assembler happens to pick.
  */
 #ifndef PRIMES_SIEVE_TUNING_H
 #define PRIMES_SIEVE_TUNING_H
 
-/* The steps between two looks at the filter's verdict. A macro, so that the device's code has it too. */
-#ifndef BLOCK_STEPS
-#define BLOCK_STEPS 24
-#endif
-
-/* With narrower digits nearly every step is suspect, so each n is simply tested. */
-#define NARROWEST_DIGIT 6
+/* The steps between two looks at the filter's verdict: 42.5; with 20, 40.1; with 24, 41.8; in a loop of 8 blocks, 40.7.
+   A macro, so that the device's code has it too. */
+#define BLOCK_STEPS 32
 
 enum {
-    /* A thread's share of n. Each piece starts with a modular power, so they are long while there are threads enough.
-     */
+    /* With narrower digits nearly every step is suspect, so each n is simply tested. */
+    NARROWEST_DIGIT = 6,
+
+    /* A thread's share of n starts with a modular power, so it is long while there are threads enough. Half or twice
+       the longest changes the rate by under 1%. */
     LONGEST_PIECE = 1 << 20,
     SHORTEST_PIECE = 1 << 11,
     WANTED_THREADS = 1 << 19,
 
-    /* A list with more k than this is never searched one k at a time. */
+    /* A set with more k than this is never searched one k at a time. */
     MOST_SINGLE_K = 1024,
 
     /* A batch is expected to give 2^FACTORS_SHIFT hits at most, and a span as many factors. A factor takes the host
-       about as long as FACTOR_UNITS primes take a card. These two number the units: with them, change the job's format.
-     */
+       about as long as FACTOR_UNITS primes take a card. These two number the units: if they change, raise the job's
+       format. */
     FACTORS_SHIFT = 18,
     FACTOR_UNITS = 8,
 
-    /* The primes of a span take 4 bytes each. */
+    /* These bound memory: the primes of a span take 4 bytes each. */
     WIDEST_SPAN = 1 << 28,
     MOST_SPANS = 17
 };
+
+/* The rest are estimates that size batches and choose covers, and change no result. */
 
 /* Costs on the device, in steps of 32-bit digits, from counts of instructions. */
 static const double POWER_STEPS = 100, INVERSE_STEPS = 300, NARROW_STEPS = 1.5, TEST_STEPS = 2;
