@@ -46,7 +46,7 @@ def test_every_function_in_a_group_kernel(device, bits):
     Trial(bits, 60).run_group().check()
 
 
-@pytest.mark.parametrize("bits", [32, 128, 480, 1024, 2048, 4064])
+@pytest.mark.parametrize("bits", [32, 128, 480, 1056, 2048, 4064])
 def test_products_at_more_widths(device, bits):
     machine.thin_out(device)
     Trial(bits, 100, PRODUCTS).run_text().check()
@@ -77,7 +77,7 @@ def test_every_function_on_the_host(tmp_path, build, bits):
     Trial(bits, 60).run_compiled(tmp_path, *build.split()).check()
 
 
-@pytest.mark.parametrize("bits", [PLAIN, 32, 96, 256, 992, 1120, 4096])
+@pytest.mark.parametrize("bits", [PLAIN, 32, 96, 256, 992, 1632, 4096])
 def test_nvidias_carry_chains_compile_and_are_right_when_emulated(tmp_path, mock_cuda, bits):
     trial = Trial(bits, 60, PRODUCTS if (bits or 0) > 256 else None)
     names = ["montgomery_square"] if (bits or 0) > 96 else trial.names[:8]

@@ -77,18 +77,21 @@ static void write_nvidia_products(writer *w, int limbs) {
     text_print(w->out, "#define TILE %d\n%s%s#undef TILE\n", tile, big_add_code, big_nvidia_code);
 }
 
-/* Loops over numbers that do not fit in registers are kept rolled: left to itself NVRTC unrolls 128 limbs, takes 7 s
-   over a division, and overflows its stack on an inverse. */
-static const char *unrolling(const device *device, bool is_wanted) {
-    return !device->is_gpu ? "" : is_wanted ? "UNROLL" : "ROLLED";
+/* Loops over numbers that do not fit in registers are unrolled only so far that several loads are in flight, which
+   makes ECM on 4096 bits half as fast again on an H100. Left to itself NVRTC unrolls 128 limbs, takes 7 s over a
+   division, and overflows its stack on an inverse. */
+static const char IN_PART[] = "_Pragma(\"unroll 8\")";
+
+static const char *unrolling(const device *device, bool is_wanted, const char *otherwise) {
+    return !device->is_gpu ? "" : is_wanted ? "UNROLL" : otherwise;
 }
 
 /* Which OpenCL is NVIDIA's shows only to the preprocessor. */
 static void write_width(writer *w, int limbs, bool has_type) {
     text *out = w->out;
     text_print(out, "#define n %d\n#define BITS %d\n#define SHOAL_UNROLL_ %s\n#define SHOAL_UNROLL_FEW_ %s\n%s", limbs,
-               32 * limbs, unrolling(w->device, limbs <= PTX_MOST_LIMBS), unrolling(w->device, limbs <= FEW_LIMBS),
-               big_bits_code);
+               32 * limbs, unrolling(w->device, limbs <= PTX_MOST_LIMBS, IN_PART),
+               unrolling(w->device, limbs <= FEW_LIMBS, "ROLLED"), big_bits_code);
     text_print(out, "#define SHOAL_LINKAGE_ SHOAL_%s_\n", limbs <= FEW_LIMBS ? "INLINED" : "CALLED");
     text_add(out, "#ifdef SHOAL_BIG_PTX_\n");
     if (w->device->is_gpu) write_nvidia_products(w, limbs);
