@@ -18,7 +18,7 @@ typedef struct ecm {
     problem problem;
     uint64_t curves;   /* 0 until the device has set the default */
     bool needs_curves; /* false if N is already factored, and no particular curves are asked for */
-    bool is_talking;
+    bool is_quiet;
     multiplier multiplier;
     ladder ladder;
     batch batch; /* it has numbers while a span is held */
@@ -76,7 +76,7 @@ static int create(job *job, const arguments *given) {
     uint64_t first_sigma;
     TRY(sigma ? read_sigma(sigma, self->curves, &first_sigma) : draw_sigma(self->curves, &first_sigma));
     problem->first_sigma = (uint32_t)first_sigma;
-    self->is_talking = !arguments_value(given, "--quiet");
+    self->is_quiet = arguments_value(given, "--quiet");
 
     factors_start(&self->results.known, problem->number);
     factors_start(&self->finder.seen, problem->number);
@@ -111,7 +111,7 @@ static int start(job *job) {
     if (!self->curves) self->curves = filling < left ? filling : left;
     set_units(job);
     job->is_brief = !job->units;
-    if (job->units && self->is_talking && !team_rank()) announce(job);
+    if (job->units && !self->is_quiet && !team_rank()) announce(job);
     return 0;
 }
 

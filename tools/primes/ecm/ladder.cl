@@ -20,7 +20,8 @@ static void sum_and_difference(number *point, number n) {
 /* `x` is LOW_X or HIGH_X, for the point that is doubled. */
 static void take_round(number *held, int round, int x, uint32_t sigma, number base, number n) {
     const int z = x + 1, other_x = HIGH_X - x, other_z = other_x + 1;
-    for (int k = 0; k < (round == 0) + (round % 2 == 0); k++) sum_and_difference(&held[k ? x : other_x], n);
+    const int pairs = round == 0 ? 2 : round == 2 ? 1 : 0; /* both points, and later u and v */
+    for (int k = 0; k < pairs; k++) sum_and_difference(&held[k ? x : other_x], n);
     if (round == 2) {
         held[T] = shoal_big_subtract_mod(held[x], held[z], n);
         held[W] = shoal_big_add_mod(held[z], shoal_big_montgomery_multiply_limb(held[T], sigma, n), n);
@@ -51,10 +52,10 @@ static void climb(uint32_t *numbers, int64_t curve, uint32_t first_sigma, const 
     shoal_big_load(&base, kept + BASE_X * STRIDE);
     if (!BASE_IS_TWO) base = shoal_big_to_montgomery(base, n);
 
-    for (int k = 0; k < T * WORDS; k++) held[k / WORDS].limb[k % WORDS] = kept[k / WORDS * STRIDE + k % WORDS];
+    for (int k = 0; k < BASE_X * WORDS; k++) held[k / WORDS].limb[k % WORDS] = kept[k / WORDS * STRIDE + k % WORDS];
     for (int left = ROUNDS * top - 1; left >= ROUNDS * bottom; left--) {
         const int bit = left / ROUNDS, x = multiplier[bit / 32] >> bit % 32 & 1 ? HIGH_X : LOW_X;
         take_round(held, ROUNDS - 1 - left % ROUNDS, x, first_sigma + (uint32_t)curve, base, n);
     }
-    for (int k = 0; k < T * WORDS; k++) kept[k / WORDS * STRIDE + k % WORDS] = held[k / WORDS].limb[k % WORDS];
+    for (int k = 0; k < BASE_X * WORDS; k++) kept[k / WORDS * STRIDE + k % WORDS] = held[k / WORDS].limb[k % WORDS];
 }

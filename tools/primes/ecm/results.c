@@ -19,7 +19,7 @@ typedef struct finding {
     mp_limb_t limbs[2 * MOST_BITS / GMP_LIMB_BITS];
 } finding;
 
-static void send(finder *finder, finding_kind kind, uint32_t sigma, mpz_srcptr first, mpz_srcptr second) {
+static void send_finding(finder *finder, finding_kind kind, uint32_t sigma, mpz_srcptr first, mpz_srcptr second) {
     finding found = {.kind = kind, .sigma = sigma};
     const mpz_srcptr numbers[] = {first, second};
     size_t used = 0;
@@ -36,7 +36,7 @@ static bool is_proper(const mpz_t divisor, const mpz_t n) {
 
 static void send_factor(finder *finder, uint32_t sigma, const mpz_t divisor) {
     if (is_proper(divisor, finder->problem->n) && factors_add(&finder->seen, divisor))
-        send(finder, FACTOR, sigma, divisor, NULL);
+        send_finding(finder, FACTOR, sigma, divisor, NULL);
 }
 
 static void back_off(finder *finder, uint32_t sigma) {
@@ -53,12 +53,12 @@ static void back_off(finder *finder, uint32_t sigma) {
 static void send_ending(finder *finder, const outcome *outcome, const mpz_t singular) {
     const mpz_srcptr n = finder->problem->n;
     if (mpz_cmp(singular, n) == 0) {
-        send(finder, SINGULAR, outcome->sigma, NULL, NULL);
+        send_finding(finder, SINGULAR, outcome->sigma, NULL, NULL);
     } else if (mpz_cmp(outcome->common, n) == 0) {
-        send(finder, WHOLE, outcome->sigma, NULL, NULL);
+        send_finding(finder, WHOLE, outcome->sigma, NULL, NULL);
         back_off(finder, outcome->sigma);
     } else if (finder->job->append_to && !mpz_divisible_p(singular, outcome->rest)) { /* as GMP-ECM demands */
-        send(finder, RESIDUE, outcome->sigma, outcome->x, mpz_cmp(outcome->rest, n) ? outcome->rest : NULL);
+        send_finding(finder, RESIDUE, outcome->sigma, outcome->x, mpz_cmp(outcome->rest, n) ? outcome->rest : NULL);
     }
 }
 
@@ -78,7 +78,7 @@ void finder_settle(finder *finder, batch *batch, uint64_t high) {
     finder->is_last_segment = high == finder->problem->b1;
     finder->back_off_seconds = BACK_OFF_SECONDS;
     batch_settle(batch, high, take_outcome, finder);
-    if (finder->is_last_segment) send(finder, CURVES, (uint32_t)batch->count, NULL, NULL);
+    if (finder->is_last_segment) send_finding(finder, CURVES, (uint32_t)batch->count, NULL, NULL);
 }
 
 static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
