@@ -49,12 +49,8 @@ if(NOT SHOAL_SANITIZE)
 endif()
 
 if(TARGET shoal-primes)
-  set(primes ${PROJECT_SOURCE_DIR}/tools/primes)
-  set(primes_code ${PROJECT_BINARY_DIR}/tools/primes/embedded.c)
-  set_source_files_properties(${primes_code} PROPERTIES GENERATED ON)
-  add_executable(tf_parts programs/tf_parts.c ${primes}/tf/arithmetic.c ${primes}/tf/searcher.c ${primes}/report.c ${primes}/progress.c
-                          ${primes_code})
-  add_dependencies(tf_parts shoal-primes)
+  add_executable(tf_parts programs/tf_parts.c
+                 "$<FILTER:$<TARGET_OBJECTS:shoal-primes>,INCLUDE,/(tf/arithmetic|tf/searcher|report|progress|embedded)[.]c[.]o>")
   target_compile_options(tf_parts PRIVATE -Wno-shadow)
   target_include_directories(tf_parts PRIVATE $<TARGET_PROPERTY:shoal-primes,INCLUDE_DIRECTORIES>)
   target_link_libraries(tf_parts PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)

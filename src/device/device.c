@@ -62,6 +62,7 @@ static int list_family(family *family) {
     if (!family->is_listed) {
         int count = 0;
         bool is_gpu[FAMILY_CAPACITY] = {0};
+        family->count = 0;
         if (family->backend->list(FAMILY_CAPACITY, &count, is_gpu))
             family->problem = keep_message();
         else if (!(family->devices = calloc((size_t)count, sizeof(device))))
