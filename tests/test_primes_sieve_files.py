@@ -148,6 +148,8 @@ def test_a_bad_file_is_refused_and_kept(tmp_path, text, message):
         ("-i mixed --p 2:9 -o out.npg", 2, "holds one form"),
         ("-i mixed --p 2:9 --n 7:9", 2, "no candidate within"),
         ("-i mixed --p 2:9 --k 3 -o ./mixed", 2, "would lose"),
+        ("-i mixed --p 2:9 -o new --results ./new", 2, "new cannot hold both candidates and factors"),
+        ("-i mixed --p 2:9 --results mixed", 2, "mixed cannot hold both candidates and factors"),
     ],
 )
 def test_wrong_options_are_refused_before_any_work(tmp_path, options, status, message):
@@ -155,3 +157,12 @@ def test_wrong_options_are_refused_before_any_work(tmp_path, options, status, me
     done = primes.run(tmp_path, primes.PROGRAM, "sieve", *options.split())
     assert (done.returncode, done.stdout, primes.names_in(tmp_path)) == (status, "", ["mixed"])
     assert message in done.stderr
+
+
+def test_survivors_do_not_replace_a_file_of_factors(tmp_path):
+    (tmp_path / "found").write_text("5 | 3*2^3+1\n")
+    command = [primes.PROGRAM, "sieve", "--k", "3", "--n", "1:9", "--p", "7:99", "-o", "found"]
+    with (tmp_path / "found").open("a") as found:
+        done = primes.run(tmp_path, *command, stdout=found)
+    assert (done.returncode, (tmp_path / "found").read_text()) == (2, "5 | 3*2^3+1\n")
+    assert "cannot hold both" in done.stderr

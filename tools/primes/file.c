@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -87,6 +86,27 @@ static int check_writable(const char *path, bool is_replaced) {
 
 int file_check_writable(const char *path) { return check_writable(path, true); }
 int file_check_appendable(const char *path) { return check_writable(path, false); }
+
+/* For a file that may not exist: its folder in full, and its name. */
+static char *full_name(const char *path) {
+    const char *const slash = strrchr(path, '/');
+    char *copy = text_format("%s", path), *folder = follow_links(dirname(copy));
+    char *name = text_format("%s/%s", folder, slash ? slash + 1 : path);
+    free(copy);
+    free(folder);
+    return name;
+}
+
+bool file_is_same(const char *one, const char *other) {
+    if (!one || !other) return false;
+    struct stat a, b;
+    if (!stat(one, &a) && !stat(other, &b)) return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    char *first = full_name(one), *second = full_name(other);
+    const bool is_same = !strcmp(first, second);
+    free(first);
+    free(second);
+    return is_same;
+}
 
 int file_read(const char *path, char **bytes, size_t *size) {
     FILE *from = fopen(path, "re");

@@ -2,6 +2,7 @@
 #ifndef PRIMES_FILE_H
 #define PRIMES_FILE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #define FILE_UNFINISHED ".part"
@@ -26,6 +27,9 @@ char *file_unfinished_name(const char *path);
 /* Fails now if file_replace would fail later, and leaves nothing behind. For a job's create. */
 int file_check_writable(const char *path);
 int file_check_appendable(const char *path);
+
+/* Whether both name one regular file, or will once it is made. Either may be NULL. */
+bool file_is_same(const char *one, const char *other);
 
 /* A file's bytes, from malloc, with a zero after them. */
 int file_read(const char *path, char **bytes, size_t *size);

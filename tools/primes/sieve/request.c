@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "file.h"
 #include "integer.h"
@@ -73,11 +72,6 @@ static int read_box(const arguments *given, region box, form form, request *requ
     return 0;
 }
 
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return one && other && !stat(one, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static int read_list(const char *path, region ranges, form form, request *request) {
     candidate_file file;
     const int status = candidates_read(path, &file);
@@ -96,7 +90,7 @@ static int read_list(const char *path, region ranges, form form, request *reques
         return fail_usage("--form is %s, but %s has candidates of the form %s: leave --form out", form_name(form), path,
                           form_name((enum form)__builtin_ctz(others)));
     if (file.count && !kept) return fail_usage("%s has no candidate within --k and --n: leave them out", path);
-    if (kept < file.count && is_same_file(path, request->output))
+    if (kept < file.count && file_is_same(path, request->output))
         return fail_usage("writing over %s would lose its %" PRIu64 " candidates outside --k and --n: give --output "
                           "another name",
                           path, file.count - kept);
@@ -125,12 +119,23 @@ static int read_format(const arguments *given, request *request) {
         return arguments_value(given, "--format") ? fail_usage("--format is the output's: add --output FILE") : 0;
     const char *const extension = strrchr(output, '.');
     int format = (int)request->format;
-    if (extension && !is_same_file(arguments_value(given, "--input"), output)) choose(FORMATS, extension + 1, &format);
+    if (extension && !file_is_same(arguments_value(given, "--input"), output)) choose(FORMATS, extension + 1, &format);
     TRY(read_choice(given, "--format", FORMATS, "abc, abcd or newpgen", &format));
     request->format = (candidate_format)format;
     if (format == FORMAT_NEWPGEN && __builtin_popcount(request->set.forms) > 1)
         return fail_usage("a NewPGen file holds one form, and the input has several: give --format abc or abcd");
     return file_check_writable(output);
+}
+
+/* The survivors would replace the factors, and factors would spoil the input. */
+static int check_factor_file(const arguments *given) {
+    const char *const results = arguments_value(given, "--results"), *const factors = results ? results : "/dev/stdout";
+    const char *const input = arguments_value(given, "--input"), *const output = arguments_value(given, "--output");
+    const char *const shared = file_is_same(factors, input) ? input : file_is_same(factors, output) ? output : NULL;
+    if (!shared) return 0;
+    return fail_usage("%s cannot hold both candidates and factors: send the factors to another file, or give --factors "
+                      "none",
+                      shared);
 }
 
 int request_read(const arguments *given, request *request) {
@@ -140,6 +145,7 @@ int request_read(const arguments *given, request *request) {
     TRY(read_choice(given, "--form", FORMS, "+1, -1 or twin", &form));
     TRY(read_choice(given, "--factors", PRINTINGS, "all, first or none", &printing));
     TRY(read_ranges(given, &ranges));
+    if (printing != PRINT_NONE) TRY(check_factor_file(given));
     *request = (struct request){.printing = (enum printing)printing, .output = arguments_value(given, "--output")};
     TRY(input ? read_list(input, ranges, (enum form)form, request) : read_box(given, ranges, (enum form)form, request));
     TRY(read_primes(arguments_value(given, "--p"), input != NULL, request));
