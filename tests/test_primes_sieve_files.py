@@ -166,3 +166,7 @@ def test_survivors_do_not_replace_a_file_of_factors(tmp_path):
         done = primes.run(tmp_path, *command, stdout=found)
     assert (done.returncode, (tmp_path / "found").read_text()) == (2, "5 | 3*2^3+1\n")
     assert "cannot hold both" in done.stderr
+
+
+def test_two_is_no_work_when_every_candidate_is_odd(tmp_path):
+    assert sieve(tmp_path, "--k", "1:2^32", "--n", "1:2^30", "--p", "2:2") == []

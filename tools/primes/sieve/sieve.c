@@ -38,8 +38,11 @@ static int create(job *job, const arguments *given) {
     const request *const request = &sieve->request;
     TRY(request_read(given, &sieve->request));
     describe(job, request);
-    sieve->extent = (extent){request->p_first, request->p_last, request->set.count};
-    job->is_brief = !request->set.count || request->p_first > request->p_last;
+
+    /* 2 divides nothing unless n is 0, yet it would count as the heaviest prime, and spoil the time left. */
+    const uint64_t p_first = larger(request->p_first, request->set.bounds.n_first ? 3 : 2);
+    sieve->extent = (extent){p_first, request->p_last, request->set.count};
+    job->is_brief = !request->set.count || p_first > request->p_last;
     if (job->is_brief) return 0;
     job->units = units_before(&sieve->extent, UINT64_MAX);
     const double first = (double)request->p_first, last = (double)request->p_last;
@@ -146,7 +149,7 @@ const job_kind sieve_job = {
                         "  shoal-primes sieve --k 3:1e7 --n 10000 --p 2:1e9 --form twin --factors none -o twins.npg\n"
                         "  shoal-primes sieve -i twins.npg -o twins.npg --p :1e11\n",
                 .options = sieve_options},
-    .format = 1,
+    .format = 2,
     .create = create,
     .start = start,
     .self_test = sieve_self_test,
