@@ -62,7 +62,6 @@ static int list_family(family *family) {
     if (!family->is_listed) {
         int count = 0;
         bool is_gpu[FAMILY_CAPACITY] = {0};
-        family->count = 0;
         if (family->backend->list(FAMILY_CAPACITY, &count, is_gpu))
             family->problem = keep_message();
         else if (!(family->devices = calloc((size_t)count, sizeof(device))))
@@ -103,6 +102,7 @@ static int open_listed(device *device, struct device **found) {
     TRY(device_check(device));
     if (!device->is_open && !device->problem) {
         const double start = system_time();
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every device below a family's count has a back end */
         if (device->backend->open(device) || apply_memory_limit(device)) {
             device->problem = keep_message();
         } else {
