@@ -129,10 +129,11 @@ def test_totals_stay_wide_between_pieces(device):
     assert (total, mean, wrapped) == (a.sum(dtype="float64").astype("float32"), 2.0**63, b.sum())
 
 
-def test_a_column_major_reduction_follows_the_file(device):
-    thin_out(device)
+@pytest.mark.parametrize("formula", ["sum(a), max(a, axis=0)", "argmax(a)"])
+def test_a_column_major_reduction_follows_the_file(device, formula):
+    thin_out(device, "argmax" not in formula)
     a = Source(sample("int32", (9000, 20)), "F")
-    check_streamed("sum(a), max(a, axis=0)", a=a)
+    check_streamed(formula, a=a)
     assert a.readings == 1 and min(a.runs) > 500
 
 

@@ -187,6 +187,12 @@ static int next_demand(const piece *own, int k, int direction) {
     return next;
 }
 
+static bool is_among(int node, const int *nodes, int count) {
+    for (int k = 0; k < count; k++)
+        if (nodes[k] == node) return true;
+    return false;
+}
+
 int piece_make(piece *own, const int *nodes, int count, const box *part, int *made) {
     for (int k = 0; k < count; k++) {
         const box needed = box_broadcast(part, &own->whole->nodes[nodes[k]].shape);
@@ -194,14 +200,16 @@ int piece_make(piece *own, const int *nodes, int count, const box *part, int *ma
     }
     for (int k = NO_DEMAND; (k = next_demand(own, k, -1)) != NO_DEMAND;) TRY(pass_down(own, k));
 
-    /* Besides what it loads, a piece holds its result, or some node that is better stored than fused. */
+    /* Besides what it loads, a piece holds its result, or some node that is better stored than fused. Positions are
+       fused, and a box of columns spans nearly all of the flat ones. */
     double largest = 0;
     for (int k = NO_DEMAND; (k = next_demand(own, k, 1)) != NO_DEMAND;) {
         demand *asked = demand_at(own, k);
         const node *old = &own->whole->nodes[asked->node];
         asked->made = make_node(own, asked);
         TRY_NODE(asked->made);
-        if (!node_stored(old)) largest = fmax(largest, (double)shape_count(&asked->part.shape) * types[old->type].size);
+        if (node_stored(old) || (old->operation == OP_POSITION && !is_among(asked->node, nodes, count))) continue;
+        largest = fmax(largest, (double)shape_count(&asked->part.shape) * types[old->type].size);
     }
     own->bytes += largest;
     for (int k = 0; k < count; k++) {
