@@ -16,6 +16,22 @@ static bool counts_up(const reader *reader, double *first) {
     return count > 1;
 }
 
+/* pandas heads a single column 0, and gives every float a point, so that a zero among them would be 0.0. */
+static void warn_of_zero_header(reader *reader) {
+    enum { JUDGED_ROWS = 1000 };
+    rows *rows = &reader->rows;
+    rows->next = reader->data;
+    if (!rows_next_filled(rows) || rows->filled != 1 || strcmp(rows_cell(rows, 0), "0") != 0) return;
+    const long long line = rows->place.line;
+    int count = 0;
+    for (; count < JUDGED_ROWS && rows_next_filled(rows); count++)
+        if (!strchr(rows_cell(rows, 0), '.')) return;
+    if (count > 1)
+        warn("%s, line %lld is read as data, though pandas heads a column with such a 0: give --header 1 if it is a "
+             "header, or --header 0 if not",
+             reader->path, line);
+}
+
 static void warn_of_numbered_header(reader *reader) {
     rows *rows = &reader->rows;
     double first, second;
@@ -84,7 +100,10 @@ static int find_with(reader *reader, const profile *profile) {
     if (is_stated) take_stated_header(reader, profile);
     if (!is_stated) TRY(preamble_find(reader, profile));
     if (!reader->heading_count) find_names_in_comments(reader, profile);
-    if (!reader->heading_count && !is_stated) warn_of_numbered_header(reader);
+    if (!reader->heading_count && !is_stated) {
+        warn_of_zero_header(reader);
+        warn_of_numbered_header(reader);
+    }
     reader->starts_with_labels = profile->count && profile->columns[0] == LABELS;
     return 0;
 }
