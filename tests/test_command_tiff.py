@@ -138,6 +138,11 @@ def test_reads_imagej_stacks():
     assert "only 1 of the 6 images" in assert_reads({"one.tif": pages[0]})
 
 
+def test_warns_of_a_stack_that_tifffile_truncated():
+    pages = save("a.tif", noise("uint16", (5, 8, 9)), metadata={}, truncate=True)
+    assert "lists only its first page" in assert_reads({"a.tif": pages[0]})
+
+
 @pytest.mark.parametrize(("type_name", "shape"), [("uint8", (6, 5)), ("int8", (5, 6))])
 def test_refuses_pages_that_differ(type_name, shape):
     save("a.tif", noise("uint8", (2, 5, 6)))

@@ -15,6 +15,12 @@ static int64_t claimed_count(TIFF *tiff) {
     return entry ? strtoll(entry + strlen(key), NULL, 10) : 1;
 }
 
+/* tifffile can save a stack likewise, with a description of its own. */
+static bool is_truncated_by_tifffile(TIFF *tiff) {
+    const char *text = NULL;
+    return TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) && *text == '{' && strstr(text, "\"truncated\": true");
+}
+
 /* Whether a page's pixels lie in the file as they do in an array. */
 static bool is_plain(TIFF *tiff, const tiff_page *page) {
     const image *image = &page->image;
@@ -35,6 +41,9 @@ static int64_t room_for_pages(const tiff_file *file, const image *image) {
 
 int tiff_imagej_count(const tiff_file *file, const tiff_page *page, int64_t *count) {
     *count = 1;
+    if (is_truncated_by_tifffile(file->tiff))
+        report("%s lists only its first page, and is read as one: for a stack, save it without truncate=True",
+               file->file.path);
     const int64_t claimed = claimed_count(file->tiff);
     if (claimed <= 1) return 0;
     /* A page that another program took out of a stack keeps the description, and has its list after its pixels. */
