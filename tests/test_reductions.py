@@ -20,7 +20,7 @@ ONE_FOR_EACH_KERNEL = [((3, 1001), 0), ((37, 203), 1), ((1003, 131), 0), ((15000
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "int64"])
 def test_sums_of_matrices_of_every_proportion(device, dtype):
     """Each element size has its own vector width. A sum of random integers shows any element missed or repeated."""
-    thin_out(device, dtype in ("int16", "int64"))
+    thin_out(device, dtype == "int16")
     values = sample(dtype, 1 << 21)
     for rows, columns in itertools.product(LENGTHS, repeat=2):
         if rows * columns <= values.size:
