@@ -7,14 +7,6 @@
 
 static const double GRID[2][3] = {{1, 2, 3}, {4, 5, 6}};
 
-#define assert_holds(array, ...)                            \
-    do {                                                    \
-        const double wanted[] = {__VA_ARGS__};              \
-        double seen[COUNT_OF(wanted)];                      \
-        assert_ok(shoal_read(array, seen, COUNT_OF(seen))); \
-        assert_memory_equal(seen, wanted, sizeof seen);     \
-    } while (0)
-
 #define assert_gives(call, ...)          \
     do {                                 \
         shoal_array *made = call;        \

@@ -16,25 +16,17 @@ static shoal_array *wrap(shoal_type type, int64_t length, void *memory) {
     return shoal_wrap(NULL, type, 1, &length, memory, NULL, NULL);
 }
 
-#define assert_holds(array, T, ...)                           \
-    do {                                                      \
-        const T wanted[] = {__VA_ARGS__};                     \
-        T seen[COUNT_OF(wanted)];                             \
-        assert_ok(shoal_read(array, seen, COUNT_OF(wanted))); \
-        assert_memory_equal(seen, wanted, sizeof seen);       \
-    } while (0)
-
 static void count_call(void *calls) { ++*(int *)calls; }
 
 TEST(writes_reach_the_shared_memory_and_stop_at_the_last_element) {
     const int16_t start[] = {1, 2, 3, 4, 5, 6, 7, 8};
     shoal_array *whole = shoal_from(start, 8), *a = wrap(SHOAL_INT16, 3, memory_of(whole));
     assert_ok(shoal_eval_into(a, "a[::-1] * 10", a));
-    assert_holds(whole, int16_t, 30, 20, 10, 4, 5, 6, 7, 8);
+    assert_holds_as(whole, int16_t, 30, 20, 10, 4, 5, 6, 7, 8);
     shoal_for((range(i, 0, 3), array(int16_t, a)), { a[i] += 1; });
-    assert_holds(whole, int16_t, 31, 21, 11, 4, 5, 6, 7, 8);
+    assert_holds_as(whole, int16_t, 31, 21, 11, 4, 5, 6, 7, 8);
     assert_ok(shoal_write(whole, start, 8));
-    assert_holds(a, int16_t, 1, 2, 3);
+    assert_holds_as(a, int16_t, 1, 2, 3);
     shoal_free(a);
     shoal_free(whole);
 }
@@ -50,8 +42,8 @@ TEST(an_exported_array_keeps_its_memory) {
     assert_ok(shoal_write(a, ((const int16_t[]){0, 0, 0}), 3));
     shoal_free(a);
     assert_string_equal(shoal_device_of(there), "serial");
-    assert_holds(here, int16_t, 30, 20, 10);
-    assert_holds(there, int16_t, 30, 20, 10);
+    assert_holds_as(here, int16_t, 30, 20, 10);
+    assert_holds_as(there, int16_t, 30, 20, 10);
     assert_ok(shoal_move(here, "cpu"));
     shoal_free(here);
     shoal_free(there);
@@ -93,7 +85,7 @@ TEST(loops_see_that_arrays_overlap) {
         a[i] = same[i] + 1;
         a[i] *= same[i];
     });
-    assert_holds(a, int32_t, 4, 9, 16, 25);
+    assert_holds_as(a, int32_t, 4, 9, 16, 25);
     int code;
     shoal_for((range(i, 0, 3), array(int32_t, a), array(const int32_t, part), status(code)), { a[i + 1] = part[i]; });
     assert_refused(code, SHOAL_ERROR_LOOP, "`a` and `part` overlap");
@@ -116,7 +108,7 @@ TEST(blas_copies_inputs_that_overlap_its_output) {
     shoal_array *b = shoal_wrap(NULL, SHOAL_FLOAT64, 2, square, memory + 2, NULL, NULL);
     shoal_array *c = shoal_wrap(NULL, SHOAL_FLOAT64, 2, square, memory + 2, NULL, NULL);
     assert_ok(shoal_gemm(SHOAL_AS_IS, SHOAL_AS_IS, 1, a, b, 0, c));
-    assert_holds(whole, double, 1, 2, 13, 16, 29, 36);
+    assert_holds_as(whole, double, 1, 2, 13, 16, 29, 36);
     shoal_free(c);
     shoal_free(b);
     shoal_free(a);

@@ -49,4 +49,14 @@ static inline bool device_is(const char *family) {
     return name && strncmp(name, family, strlen(family)) == 0;
 }
 
+/* The array has exactly these elements, when read as T or as doubles. */
+#define assert_holds_as(array, T, ...)                        \
+    do {                                                      \
+        const T wanted[] = {__VA_ARGS__};                     \
+        T seen[COUNT_OF(wanted)];                             \
+        assert_ok(shoal_read(array, seen, COUNT_OF(wanted))); \
+        assert_memory_equal(seen, wanted, sizeof seen);       \
+    } while (0)
+#define assert_holds(array, ...) assert_holds_as(array, double, __VA_ARGS__)
+
 #endif
