@@ -172,6 +172,28 @@ static const char ATOMICS[] = SOURCE(
         assert_computed(memcmp(x, wanted, sizeof x) == 0);                                         \
     } while (0)
 
+TEST(a_group_may_declare_all_the_local_memory_that_is_reported) {
+    need_groups();
+    /* clang-format off */
+    const char *const source = SOURCE(
+        SHOAL_KERNEL void test(int *x) {
+            SHOAL_GROUP_MEMORY int tile[COUNT];
+            for (int k = shoal_thread_index(); k < COUNT; k += SHOAL_GROUP_SIZE) tile[k] = k;
+            shoal_barrier();
+            x[shoal_thread_index()] = tile[COUNT - 1 - x[shoal_thread_index()]];
+        });
+    /* clang-format on */
+    int64_t bytes = 0;
+    assert_ok(shoal_kernel_local_memory(NULL, &bytes));
+    assert_true(bytes >= 16 << 10);
+    int x[32], count = (int)(bytes / 4);
+    char defines[32];
+    snprintf(defines, sizeof defines, "COUNT=%d", count);
+    for (int k = 0; k < 32; k++) x[k] = k * (count / 32);
+    run_over(source, defines, 1, 32, SHOAL_INT32, x, 32);
+    for (int k = 0; k < 32; k++) assert_computed(x[k] == count - 1 - k * (count / 32));
+}
+
 TEST(atomics_lose_no_update) {
     need_groups();
     CHECK_ATOMICS(int32_t, 1);
@@ -293,6 +315,7 @@ int main(void) {
         cmocka_unit_test(collectives_of_every_type_reach_every_thread),
         cmocka_unit_test(real_collectives_keep_their_order_and_pass_nan_on),
         cmocka_unit_test(threads_share_local_memory_across_a_barrier),
+        cmocka_unit_test(a_group_may_declare_all_the_local_memory_that_is_reported),
         cmocka_unit_test(atomics_lose_no_update),
         cmocka_unit_test(vectors_move_sixteen_bytes),
         cmocka_unit_test(one_text_means_the_same_on_each_device),

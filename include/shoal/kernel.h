@@ -49,4 +49,8 @@ SHOAL_API void shoal_kernel_free(shoal_kernel *kernel);
    It fails, as shoal_kernel_create would, on a device that has no groups. */
 SHOAL_API int shoal_kernel_limits(const char *device, int *processors, int *largest_group);
 
+/* How many bytes of local memory a group may declare on a device, the share of calls across the group included. It
+   fails as shoal_kernel_limits does. */
+SHOAL_API int shoal_kernel_local_memory(const char *device, int64_t *bytes);
+
 #endif

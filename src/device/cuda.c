@@ -111,6 +111,7 @@ static int cuda_open(device *device) {
     device->memory = device->largest_buffer = memory;
     device->argument_bytes = 4096;
     device->largest_group = 1024;
+    device->local_memory = 48 << 10;
     device->has_doubles = true;
     device->has_fast_doubles = nvidia_has_fast_doubles(major, minor);
     return 0;

@@ -24,6 +24,7 @@ typedef struct device {
     text identity; /* everything but the source that a compiled kernel depends on */
     int processors, largest_group;
     uint64_t memory, largest_buffer;
+    uint64_t local_memory;              /* the most that a group may declare */
     size_t argument_bytes;              /* the most that one launch may pass */
     bool has_doubles, has_fast_doubles; /* fast: half the rate of floats */
     void *state;

@@ -97,6 +97,7 @@ static int opencl_open(device *device) {
     QUERY(handle, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
     QUERY(handle, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory);
     QUERY(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer);
+    QUERY(handle, CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory);
     QUERY(handle, CL_DEVICE_MAX_PARAMETER_SIZE, device->argument_bytes);
     if (device->largest_buffer > PTRDIFF_MAX) device->largest_buffer = PTRDIFF_MAX; /* for a 32-bit host */
     snprintf(device->model, sizeof device->model, "%.120s", name);

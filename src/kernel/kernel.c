@@ -39,6 +39,13 @@ int shoal_kernel_limits(const char *device_name, int *processors, int *largest_g
     return 0;
 }
 
+int shoal_kernel_local_memory(const char *device_name, int64_t *bytes) {
+    device *device;
+    TRY(open_with_groups(device_name, &device));
+    if (bytes) *bytes = (int64_t)device->local_memory;
+    return 0;
+}
+
 static void restore_names_in_error(void) {
     saved_error error;
     error_save(&error);
