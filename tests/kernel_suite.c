@@ -1,5 +1,6 @@
 /* Group kernels, against plain C. */
 #include <shoal/kernel.h>
+#include <stdio.h>
 
 #include "loops.h"
 
