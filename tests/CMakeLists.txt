@@ -22,7 +22,7 @@ foreach(suite ${suites})
   get_filename_component(name ${suite} NAME_WE)
   add_executable(${name} ${suite})
   target_include_directories(${name} PRIVATE ${CMOCKA_INCLUDE})
-  target_link_libraries(${name} PRIVATE shoal ${CMOCKA_LIBRARY} Threads::Threads m)
+  target_link_libraries(${name} PRIVATE shoal ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 endforeach()
 
 add_library(mock_cuda MODULE mock_cuda.c)

@@ -10,6 +10,9 @@
 #define launch(kernel, groups, ...)                                                     \
     shoal_kernel_launch(kernel, groups, COUNT_OF(((const shoal_value[]){__VA_ARGS__})), \
                         (const shoal_value[]){__VA_ARGS__})
+#define record(recording, kernel, groups, ...)                                                     \
+    shoal_recording_add(recording, kernel, groups, COUNT_OF(((const shoal_value[]){__VA_ARGS__})), \
+                        (const shoal_value[]){__VA_ARGS__})
 
 static void need_groups(void) {
     if (shoal_kernel_limits(NULL, NULL, NULL)) skip_because("group kernels need CUDA or OpenCL");
@@ -310,6 +313,91 @@ TEST(bad_source_is_refused_with_its_line) {
                         SHOAL_ERROR_ARGUMENT, "a multiple of 32");
 }
 
+/* Each thread reads what another group wrote in the launch before, and no two steps commute. */
+enum { STIR_GROUPS = 5, STIR_COUNT = 32 * STIR_GROUPS };
+/* clang-format off */
+static const char STIR[] = SOURCE(
+    SHOAL_KERNEL void stir(const uint32_t *restrict from, uint8_t factor, uint32_t *restrict to, int64_t term) {
+        const int64_t i = shoal_global_index();
+        to[i] = from[(i + 33) % shoal_global_count()] * factor + (uint32_t)(term + i);
+    });
+/* clang-format on */
+
+static void stir_on_host(uint32_t *x, uint32_t factor, int term) {
+    uint32_t from[STIR_COUNT];
+    memcpy(from, x, sizeof from);
+    for (int i = 0; i < STIR_COUNT; i++) x[i] = from[(i + 33) % STIR_COUNT] * factor + (uint32_t)(term + i);
+}
+
+static void assert_stirred(const shoal_array *array, const uint32_t *wanted) {
+    uint32_t got[STIR_COUNT];
+    assert_ok(shoal_read(array, got, STIR_COUNT));
+    assert_computed(!memcmp(got, wanted, sizeof got));
+}
+
+/* Adds a step from `x` to `y`, and one back. */
+static void record_round(shoal_recording *recording, shoal_array *x, shoal_array *y, int term) {
+    shoal_kernel *kernel = make(STIR, "stir", NULL, 32);
+    assert_ok(record(recording, kernel, STIR_GROUPS, ARRAY(x), NUMBER(3), ARRAY(y), NUMBER(term)));
+    assert_ok(record(recording, kernel, 0, ARRAY(x), NUMBER(0), ARRAY(y), NUMBER(0)));
+    assert_ok(record(recording, kernel, STIR_GROUPS, ARRAY(y), NUMBER(255), ARRAY(x), NUMBER(-term)));
+    shoal_kernel_free(kernel);
+}
+
+static void rounds_on_host(uint32_t *x, int rounds, int times) {
+    for (int k = 0; k < rounds * times; k++) stir_on_host(x, 3, 1 + k % rounds), stir_on_host(x, 255, -1 - k % rounds);
+}
+
+TEST(a_recording_replays_its_launches_in_order) {
+    need_groups();
+    uint32_t wanted[STIR_COUNT] = {7};
+    shoal_array *x = shoal_from(wanted, STIR_COUNT), *y = shoal_empty(SHOAL_UINT32, STIR_COUNT);
+    shoal_recording *recording = shoal_recording_create();
+    assert_ok(shoal_recording_replay(recording, INT64_MAX));
+    const int times[] = {0, 1, 64, 131};
+    for (int rounds = 1; rounds <= 2; rounds++) {
+        record_round(recording, x, y, rounds);
+        for (int k = 0; k < COUNT_OF(times); k++) {
+            assert_ok(shoal_recording_replay(recording, times[k]));
+            rounds_on_host(wanted, rounds, times[k]);
+            assert_stirred(x, wanted);
+        }
+    }
+    assert_ok(shoal_eval_into(x, "x[::-1]", x)); /* which would give any other array a new buffer */
+    assert_ok(shoal_write(x, wanted, STIR_COUNT));
+    assert_ok(shoal_recording_replay(recording, 100));
+    shoal_free(y), shoal_recording_free(recording);
+    rounds_on_host(wanted, 2, 100);
+    assert_stirred(x, wanted);
+    assert_ok(shoal_move(x, "cpu"));
+    shoal_free(x);
+}
+
+TEST(a_recording_refuses_what_would_fault) {
+    need_groups();
+    uint32_t wanted[STIR_COUNT] = {7};
+    shoal_array *x = shoal_from(wanted, STIR_COUNT), *y = shoal_empty(SHOAL_UINT32, STIR_COUNT);
+    shoal_kernel *kernel = make(STIR, "stir", NULL, 32);
+    shoal_recording *recording = shoal_recording_create();
+    record_round(recording, x, y, 1);
+    assert_refused(record(recording, kernel, 1, ARRAY(x)), SHOAL_ERROR_ARGUMENT, "takes 4 arguments");
+    assert_refused(record(recording, kernel, 1, ARRAY(y), NUMBER(256), ARRAY(x), NUMBER(0)), SHOAL_ERROR_VALUE, "256");
+    assert_refused(record(NULL, kernel, 1, ARRAY(x)), SHOAL_ERROR_VALUE, "256");
+    assert_refused(shoal_recording_replay(NULL, 1), SHOAL_ERROR_VALUE, "256");
+    assert_refused(shoal_recording_replay(recording, -1), SHOAL_ERROR_ARGUMENT, "-1 times");
+    assert_refused(shoal_move(y, "cpu"), SHOAL_ERROR_ARGUMENT, "a recording uses it");
+    int launches = 3;
+    while (!record(recording, kernel, 0, ARRAY(x), NUMBER(0), ARRAY(y), NUMBER(0))) launches++;
+    assert_refused(shoal_error_code(), SHOAL_ERROR_LIMIT, "65536 launches");
+    assert_int_equal(launches, 65536);
+    assert_ok(shoal_recording_replay(recording, 1));
+    shoal_free(y);
+    assert_refused(shoal_recording_replay(recording, 1), SHOAL_ERROR_ARGUMENT, "argument 3 of a recording's launch 1");
+    rounds_on_host(wanted, 1, 1);
+    assert_stirred(x, wanted);
+    shoal_free(x), shoal_kernel_free(kernel), shoal_recording_free(recording), shoal_recording_free(NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cpu_has_no_groups),
@@ -322,6 +410,8 @@ int main(void) {
         cmocka_unit_test(one_text_means_the_same_on_each_device),
         cmocka_unit_test(arguments_are_converted_or_refused),
         cmocka_unit_test(bad_source_is_refused_with_its_line),
+        cmocka_unit_test(a_recording_replays_its_launches_in_order),
+        cmocka_unit_test(a_recording_refuses_what_would_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

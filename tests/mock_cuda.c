@@ -6,7 +6,10 @@
      MOCK_CUDA_TOTAL=bytes the card's memory
      MOCK_CUDA_FREE=bytes  allocations fail beyond this total, as if other processes held the rest
      MOCK_CUDA_NO_PINNING  host memory cannot be pinned
-     MOCK_CUDA_FAULT       a launch faults: it returns success, and every later call fails */
+     MOCK_CUDA_FAULT       a launch faults: it returns success, and every later call fails
+
+   A test may look up mock_cuda_trace, a hash of the sizes of all launches in order, and mock_cuda_graphs, the number of
+   graphs that exist. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -19,6 +22,7 @@
 /* So that a definition here cannot drift from what the library calls. */
 #define PROTOTYPE(result, name, parameters) result name parameters;
 CUDA_FUNCTIONS(PROTOTYPE)
+CUDA_GRAPH_FUNCTIONS(PROTOTYPE)
 
 enum { INVALID_VALUE = 1, INVALID_CONTEXT = 201, ILLEGAL_ADDRESS = 700, HEADER = 256 };
 
@@ -26,6 +30,9 @@ static atomic_int fault;
 static atomic_size_t held;
 static _Thread_local int contexts;
 static char handle;
+
+_Atomic uint64_t mock_cuda_trace;
+atomic_int mock_cuda_graphs;
 
 static long long setting(const char *name, long long otherwise) {
     const char *value = getenv(name);
@@ -218,6 +225,59 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
         grid_x - 1 >= INT32_MAX || grid_y - 1 >= 65535 || grid_z - 1 >= 65535)
         return INVALID_VALUE;
     const CUresult result = state();
+    mock_cuda_trace = 31 * mock_cuda_trace + (uint64_t)grid_x * threads;
     if (getenv("MOCK_CUDA_FAULT")) fault = ILLEGAL_ADDRESS;
+    return result;
+}
+
+/* A graph must be one chain. A node's handle is its place, counted from 1. */
+typedef struct graph {
+    size_t count;
+    CUDA_KERNEL_NODE_PARAMS *nodes;
+} graph;
+
+CUresult cuGraphCreate(CUgraph *made, unsigned flags) {
+    if (flags || state()) return flags ? INVALID_VALUE : state();
+    *made = calloc(1, sizeof(graph));
+    mock_cuda_graphs++;
+    return 0;
+}
+
+CUresult cuGraphAddKernelNode_v2(CUgraphNode *made, CUgraph outline, const CUgraphNode *after, size_t count,
+                                 const CUDA_KERNEL_NODE_PARAMS *node) {
+    graph *own = outline;
+    if (count != (own->count > 0) || (count && (uintptr_t)*after != own->count)) return INVALID_VALUE;
+    CUDA_KERNEL_NODE_PARAMS *grown = realloc(own->nodes, (own->count + 1) * sizeof *node);
+    if (!grown) return CUDA_ERROR_OUT_OF_MEMORY;
+    own->nodes = grown;
+    own->nodes[own->count++] = *node;
+    *made = (CUgraphNode)own->count;
+    return state();
+}
+
+/* It takes the outline's nodes, which the library has no more use for. */
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph outline, unsigned long long flags) {
+    const CUresult result = cuGraphCreate(made, (unsigned)flags);
+    if (result) return result;
+    *(graph *)*made = *(graph *)outline;
+    *(graph *)outline = (graph){0};
+    return 0;
+}
+
+CUresult cuGraphDestroy(CUgraph outline) {
+    free(((graph *)outline)->nodes);
+    free(outline);
+    mock_cuda_graphs--;
+    return state();
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec made) { return cuGraphDestroy(made); }
+
+CUresult cuGraphLaunch(CUgraphExec made, CUstream stream) {
+    const graph *own = made;
+    CUresult result = 0;
+    for (const CUDA_KERNEL_NODE_PARAMS *at = own->nodes; at < own->nodes + own->count && !result; at++)
+        result = cuLaunchKernel(at->func, at->gridDimX, at->gridDimY, at->gridDimZ, at->blockDimX, at->blockDimY,
+                                at->blockDimZ, at->sharedMemBytes, stream, at->kernelParams, at->extra);
     return result;
 }

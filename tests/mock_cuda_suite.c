@@ -1,4 +1,8 @@
 /* The cuda back end's answers to the faults that mock_cuda.c injects. */
+#include <dlfcn.h>
+#include <shoal/kernel.h>
+#include <stdatomic.h>
+
 #include "isolation.h"
 
 enum { MIB = 1 << 20 };
@@ -135,6 +139,45 @@ ISOLATED_TEST(a_fault_shows_in_a_staged_copy) {
     shoal_free(a);
 }
 
+static void *in_mock(const char *name) { return dlsym(dlopen("libcuda.so.1", RTLD_NOW), name); }
+
+static int record_groups(shoal_recording *recording, const char *device, int groups) {
+    shoal_kernel *kernel = shoal_kernel_create("SHOAL_KERNEL void f(int n) {}", "f", NULL, 32, device);
+    const int status = shoal_recording_add(recording, kernel, groups, 1, (shoal_value[]){shoal_value_signed(0)});
+    shoal_kernel_free(kernel);
+    return status;
+}
+
+ISOLATED_TEST(graphs_hold_every_launch_in_order_and_are_freed) {
+    _Atomic uint64_t *trace = in_mock("mock_cuda_trace");
+    atomic_int *graphs = in_mock("mock_cuda_graphs");
+    shoal_recording *recording = shoal_recording_create();
+    uint64_t wanted = 0;
+    for (int count = 1; count < 140; count++) {
+        assert_ok(record_groups(recording, NULL, count));
+        assert_int_equal(*graphs, 0);
+        for (int times = 1; times < 300; times = 4 * times + count % 4) {
+            assert_ok(shoal_recording_replay(recording, times));
+            for (int k = 0; k < times * count; k++) wanted = 31 * wanted + 32 * (uint64_t)(1 + k % count);
+            assert_int_equal(*trace, wanted);
+            assert_in_range(*graphs, 1, 2);
+        }
+    }
+    shoal_recording_free(recording);
+    assert_int_equal(*graphs, 0);
+}
+
+ISOLATED_TEST(a_recording_keeps_to_one_card_and_reports_its_fault) {
+    setenv("MOCK_CUDA_CARDS", "2", 1);
+    setenv("MOCK_CUDA_FAULT", "1", 1);
+    shoal_recording *recording = shoal_recording_create();
+    assert_ok(record_groups(recording, "cuda:1", 1));
+    assert_refused(record_groups(recording, "cuda:0", 1), SHOAL_ERROR_DEVICE, "this recording is on cuda:1");
+    assert_refused(shoal_recording_replay(recording, 2), SHOAL_ERROR_LOST, "cuda:1 is lost");
+    assert_refused(shoal_recording_replay(recording, 1), SHOAL_ERROR_LOST, "cuda:1 is lost");
+    shoal_recording_free(recording);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_card_is_named),
@@ -147,6 +190,8 @@ int main(void) {
         cmocka_unit_test(the_pool_is_released_before_an_allocation_fails),
         cmocka_unit_test(a_fault_loses_the_card_and_nothing_else),
         cmocka_unit_test(a_fault_shows_in_a_staged_copy),
+        cmocka_unit_test(graphs_hold_every_launch_in_order_and_are_freed),
+        cmocka_unit_test(a_recording_keeps_to_one_card_and_reports_its_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,4 +53,23 @@ SHOAL_API int shoal_kernel_limits(const char *device, int *processors, int *larg
    fails as shoal_kernel_limits does. */
 SHOAL_API int shoal_kernel_local_memory(const char *device, int64_t *bytes);
 
+/* A list of launches on one device, which costs less to queue again than the launches would one by one. */
+typedef struct shoal_recording shoal_recording;
+
+/* Makes an empty recording, which the caller frees. */
+SHOAL_API shoal_recording *shoal_recording_create(void);
+
+/* Checks a launch as shoal_kernel_launch does, and appends it without running it. Numbers are copied, and the kernel
+   may be freed. Arrays are not copied, and cannot move to another device until the recording is freed. On failure the
+   recording is as it was. Given a NULL recording, kernel or array, it fails and leaves shoal_error() alone. */
+SHOAL_API int shoal_recording_add(shoal_recording *recording, const shoal_kernel *kernel, int64_t groups,
+                                  int argument_count, const shoal_value *arguments);
+
+/* Queues the launches in order, `times` times over. It fails, and queues none, if one of their arrays has been freed.
+ */
+SHOAL_API int shoal_recording_replay(shoal_recording *recording, int64_t times);
+
+/* Frees a recording. Its queued replays still complete. NULL is ignored. */
+SHOAL_API void shoal_recording_free(shoal_recording *recording);
+
 #endif

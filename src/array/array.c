@@ -14,8 +14,19 @@ int array_make(device *device, shoal_type type, const shape *shape, shoal_array 
         buffer_release(memory);
         return fail_host_memory();
     }
-    **made = (shoal_array){memory, type, *shape};
+    **made = (shoal_array){.memory = memory, .type = type, .shape = *shape};
     return 0;
+}
+
+shoal_array *array_hold(const shoal_array *array) {
+    shoal_array *held = (shoal_array *)array; /* the count is no part of its value */
+    held->holds++;
+    return held;
+}
+
+/* The owner's is the one hold that is not counted. */
+void array_drop(shoal_array *array) {
+    if (array->holds-- == 0) free(array);
 }
 
 int fail_across_devices(const char *first, const device *first_device, const char *second,
@@ -31,11 +42,11 @@ bool arrays_overlap(const shoal_array *a, const shoal_array *b) {
     return start < other + array_bytes(b) && other < start + array_bytes(a);
 }
 
-/* Buffers are swapped, unless another library is watching the old one. */
+/* Buffers are swapped, unless another library or a recording is watching the old one. */
 int array_take_elements(shoal_array *array, shoal_array *result) {
     buffer *old = array->memory;
     int status = 0;
-    if (old->sharing == PRIVATE) {
+    if (old->sharing == PRIVATE && !array->holds) {
         array->memory = result->memory;
         result->memory = old;
     } else {
@@ -88,7 +99,8 @@ shoal_array *shoal_create_from(shoal_type type, int rank, const int64_t *extents
 void shoal_free(shoal_array *array) {
     if (!array) return;
     buffer_release_shared(array->memory);
-    free(array);
+    array->memory = NULL;
+    array_drop(array);
 }
 
 shoal_type shoal_type_of(const shoal_array *array) { return array ? array->type : SHOAL_NO_TYPE; }
@@ -108,6 +120,11 @@ int shoal_move(shoal_array *array, const char *name) {
                     "an array that is wrapped or exported cannot leave %s, where another library uses its memory: make "
                     "a copy with shoal_copy",
                     array_device(array)->name);
+    if (array->holds)
+        return fail(
+            SHOAL_ERROR_ARGUMENT,
+            "an array cannot leave %s while a recording uses it: free the recording, or make a copy with shoal_copy",
+            array_device(array)->name);
     buffer *moved;
     TRY(buffer_clone(array->memory, array_bytes(array), target, &moved));
     buffer_release(array->memory);

@@ -10,10 +10,15 @@ struct shoal_array {
     buffer *memory;
     shoal_type type;
     shape shape;
+    atomic_int holds;
 };
 
 /* Makes an array whose elements are not set. */
 int array_make(device *device, shoal_type type, const shape *shape, shoal_array **made);
+
+/* A held array keeps the same buffer until it is freed. It then has none, and lasts until each hold is dropped. */
+shoal_array *array_hold(const shoal_array *array);
+void array_drop(shoal_array *array);
 
 static inline device *array_device(const shoal_array *array) { return array->memory->device; }
 static inline size_t array_bytes(const shoal_array *array) {

@@ -17,7 +17,7 @@ shoal_array *shoal_wrap(const char *name, shoal_type type, int rank, const int64
         (void)fail_host_memory();
         return NULL;
     }
-    *array = (shoal_array){NULL, type, shape};
+    *array = (shoal_array){.type = type, .shape = shape};
     const uint64_t bytes = (uint64_t)shape_count(&shape) * (uint64_t)types[type].size;
     if (buffer_wrap(device, memory, bytes, (size_t)types[type_of_parts(type)].size, &array->memory)) {
         free(array);

@@ -15,7 +15,7 @@ typedef struct card {
     int architecture;
 } card;
 
-static const char *explain(CUresult result) {
+const char *cuda_explain(CUresult result) {
     const char *message = NULL;
     api.cuGetErrorString(result, &message);
     return message ? message : "an unknown CUDA error";
@@ -38,9 +38,9 @@ static int finish(device *device, CUresult result, const char *action) {
     const CUresult lasting = result ? api.cuStreamSynchronize(((card *)device->state)->stream) : 0;
     leave();
     if (!result) return 0;
-    if (lasting) return device_lose(device, explain(lasting));
+    if (lasting) return device_lose(device, cuda_explain(lasting));
     return fail(result == CUDA_ERROR_OUT_OF_MEMORY ? SHOAL_ERROR_MEMORY : SHOAL_ERROR_DEVICE, "%s could not %s: %s",
-                device->name, action, explain(result));
+                device->name, action, cuda_explain(result));
 }
 
 static int cuda_list(int capacity, int *count, bool *is_gpu) {
@@ -53,12 +53,14 @@ static int cuda_list(int capacity, int *count, bool *is_gpu) {
     const char *missing = NULL;
     CUDA_FUNCTIONS(VENDOR_LOAD)
     if (missing) return fail(SHOAL_ERROR_DEVICE, "NVIDIA's driver lacks %s: update it", missing);
+    CUDA_GRAPH_FUNCTIONS(VENDOR_LOAD)
+    api.has_graphs = !missing;
     CUresult result = api.cuInit(0);
     if (!result) result = api.cuDeviceGetCount(count);
     if (!result && !*count) result = CUDA_ERROR_NO_DEVICE;
     if (result)
         return fail(SHOAL_ERROR_DEVICE, "cuda cannot start (%s): check the card with nvidia-smi, or use another device",
-                    explain(result));
+                    cuda_explain(result));
     if (*count > capacity) *count = capacity;
     for (int k = 0; k < *count; k++) is_gpu[k] = true;
     return 0;
@@ -107,7 +109,7 @@ static int cuda_open(device *device) {
     }
     if (result)
         return fail(SHOAL_ERROR_DEVICE, "%s cannot start (%s): check the card with nvidia-smi", device->name,
-                    explain(result));
+                    cuda_explain(result));
     device->memory = device->largest_buffer = memory;
     device->argument_bytes = 4096;
     device->largest_group = 1024;
@@ -191,7 +193,7 @@ static int cuda_lend(device *device, native_work *work, void *context) {
     const int status = work(&(native){.context = card->context, .queue = card->stream}, context);
     const CUresult lasting = status ? api.cuStreamSynchronize(card->stream) : 0;
     leave();
-    return lasting ? device_lose(device, explain(lasting)) : status;
+    return lasting ? device_lose(device, cuda_explain(lasting)) : status;
 }
 
 const backend cuda_backend = {

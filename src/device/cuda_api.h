@@ -54,6 +54,26 @@
     X(CUresult, cuLaunchKernel, (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
       CUstream, void **, void **))
 
+/* Drivers before 12.0 lack some of these, and do without. */
+#define CUDA_GRAPH_FUNCTIONS(X) \
+    X(CUresult, cuGraphCreate, (CUgraph *, unsigned)) \
+    X(CUresult, cuGraphAddKernelNode_v2, (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, \
+      const CUDA_KERNEL_NODE_PARAMS *)) \
+    X(CUresult, cuGraphInstantiateWithFlags, (CUgraphExec *, CUgraph, unsigned long long)) \
+    X(CUresult, cuGraphDestroy, (CUgraph)) \
+    X(CUresult, cuGraphLaunch, (CUgraphExec, CUstream)) \
+    X(CUresult, cuGraphExecDestroy, (CUgraphExec))
+
+#define CUDA_KERNEL_NODE_PARAMS_FIELDS(X) \
+    X(CUfunction, func) \
+    X(unsigned, gridDimX) X(unsigned, gridDimY) X(unsigned, gridDimZ) \
+    X(unsigned, blockDimX) X(unsigned, blockDimY) X(unsigned, blockDimZ) \
+    X(unsigned, sharedMemBytes) \
+    X(void **, kernelParams) \
+    X(void **, extra) \
+    X(CUkernel, kern) \
+    X(CUcontext, ctx)
+
 #define NVRTC_FUNCTIONS(X) \
     X(nvrtcResult, nvrtcVersion, (int *, int *)) \
     X(nvrtcResult, nvrtcGetNumSupportedArchs, (int *)) \
@@ -73,6 +93,10 @@ enum { CUDA_CONSTANTS(VENDOR_CONSTANT) };
 typedef int CUresult, CUdevice, CUdevice_attribute, CUpointer_attribute, nvrtcResult;
 typedef unsigned long long CUdeviceptr;
 typedef void *CUcontext, *CUstream, *CUevent, *CUmodule, *CUfunction, *nvrtcProgram;
+typedef void *CUkernel, *CUgraph, *CUgraphNode, *CUgraphExec;
+typedef struct {
+    CUDA_KERNEL_NODE_PARAMS_FIELDS(VENDOR_FIELD)
+} CUDA_KERNEL_NODE_PARAMS;
 #endif
 
 #endif

@@ -8,6 +8,8 @@
 
 typedef struct cuda_functions {
     CUDA_FUNCTIONS(VENDOR_POINTER)
+    CUDA_GRAPH_FUNCTIONS(VENDOR_POINTER)
+    bool has_graphs;
 } cuda_functions;
 
 typedef struct opencl_functions {
@@ -16,5 +18,7 @@ typedef struct opencl_functions {
 
 extern const cuda_functions *const cuda_driver;
 extern const opencl_functions *const opencl_driver;
+
+const char *cuda_explain(CUresult result);
 
 #endif

@@ -99,6 +99,8 @@ int kernel_find(device *device, const void *key, size_t key_length, kernel_write
     return 0;
 }
 
+void *kernel_function(const kernel *kernel) { return kernel->function; }
+
 void launch_start(launch *launch, int64_t groups, int group_size) {
     launch->first_group = 0;
     launch->groups = groups;
@@ -119,14 +121,19 @@ void launch_add(launch *launch, const void *value, size_t size) {
     launch->bytes += (size + 7) / 8 * 8;
 }
 
-int kernel_launch(const kernel *kernel, launch *launch, const char *job) {
-    device *device = kernel->device;
+int launch_check(const device *device, const launch *launch, const char *job) {
     TRY(device_check(device));
     if (launch->count > LAUNCH_ARGUMENTS || launch->bytes > device->argument_bytes)
         return fail(SHOAL_ERROR_LIMIT,
                     "%s passes %d arguments of %zu bytes, and %s takes %d of %zu bytes at most: split "
                     "the work, or pass large values as arrays",
                     job, launch->count, launch->bytes, device->name, LAUNCH_ARGUMENTS, device->argument_bytes);
+    return 0;
+}
+
+int kernel_launch(const kernel *kernel, launch *launch, const char *job) {
+    device *device = kernel->device;
+    TRY(launch_check(device, launch, job));
     const bool logged = log_is_on();
     if (logged) TRY(device_wait(device));
     const double start = logged ? system_time() : 0;

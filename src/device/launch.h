@@ -14,6 +14,9 @@ typedef int kernel_writer(const device *device, const void *context, text *sourc
 int kernel_find(device *device, const void *key, size_t key_length, kernel_writer *write, const void *context,
                 kernel **found);
 
+/* What the back end loaded. */
+void *kernel_function(const kernel *kernel);
+
 enum { LAUNCH_ARGUMENTS = 256 };
 
 /* One run of a kernel over groups [first_group, first_group + groups). On the CPU a group is one task.
@@ -35,6 +38,9 @@ void launch_add(launch *launch, const void *value, size_t size);
 static inline void launch_add_buffer(launch *launch, const buffer *memory) {
     launch_add(launch, &memory->handle, sizeof memory->handle);
 }
+
+/* Fails if the device is lost, or cannot take the launch's arguments. */
+int launch_check(const device *device, const launch *launch, const char *job);
 
 /* Queues the launch, in several if the device's grids are too small. `job` names it in the log. */
 int kernel_launch(const kernel *kernel, launch *launch, const char *job);

@@ -6,6 +6,7 @@
 #define DEVICE_VENDOR_H
 
 #define VENDOR_CONSTANT(name, value) name = (value),
+#define VENDOR_FIELD(type, name) type name;
 #define VENDOR_POINTER(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */
 
 /* The same for a library that follows the system's calling convention, which on 32-bit Windows is not C's. */

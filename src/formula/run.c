@@ -88,8 +88,8 @@ int run_nodes(graph *graph, const int *nodes, int count) {
 
 int run_array(graph *graph, int of, shoal_array *array) {
     TRY(run_nodes(graph, &of, 1));
-    *array = *node_stored(&graph->nodes[without_reshapes(graph, of)]);
-    array->shape = graph->nodes[of].shape;
+    const shoal_array *stored = node_stored(&graph->nodes[without_reshapes(graph, of)]);
+    *array = (shoal_array){.memory = stored->memory, .type = stored->type, .shape = graph->nodes[of].shape};
     return 0;
 }
 

@@ -1,10 +1,10 @@
 /* Group kernels: making one, and checking the arguments of each launch. */
-#include <shoal/kernel.h>
+#include "kernel/kernel.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "array/array.h"
-#include "device/launch.h"
 #include "kernel/program.h"
 
 /* kernel_launch would split more threads than this, and the dialect counts groups within one launch. */
@@ -134,7 +134,8 @@ static int add_argument(const shoal_kernel *kernel, int index, shoal_value given
     return 0;
 }
 
-int shoal_kernel_launch(const shoal_kernel *kernel, int64_t groups, int argument_count, const shoal_value *arguments) {
+int kernel_call_prepare(kernel_call *call, const shoal_kernel *kernel, int64_t groups, int argument_count,
+                        const shoal_value *arguments) {
     if (!kernel)
         return shoal_error_code() ? shoal_error_code()
                                   : fail(SHOAL_ERROR_ARGUMENT, "a kernel is NULL: make it with shoal_kernel_create");
@@ -146,10 +147,18 @@ int shoal_kernel_launch(const shoal_kernel *kernel, int64_t groups, int argument
     if (groups > MOST_THREADS / kernel->group_size)
         return fail(SHOAL_ERROR_LIMIT, "`%s` runs in %d groups at most, not %lld: give each thread several elements",
                     name, MOST_THREADS / kernel->group_size, (long long)groups);
-    launch launch;
-    element numbers[KERNEL_PARAMETERS];
-    launch_start(&launch, groups, kernel->group_size);
-    for (int k = 0; k < kernel->count; k++) TRY(add_argument(kernel, k, arguments[k], &numbers[k], &launch));
-    device_note_job(kernel->device);
-    return kernel_launch(kernel->compiled, &launch, name);
+    call->device = kernel->device;
+    call->compiled = kernel->compiled;
+    call->name = name;
+    launch_start(&call->launch, groups, kernel->group_size);
+    for (int k = 0; k < kernel->count; k++)
+        TRY(add_argument(kernel, k, arguments[k], &call->numbers[k], &call->launch));
+    return 0;
+}
+
+int shoal_kernel_launch(const shoal_kernel *kernel, int64_t groups, int argument_count, const shoal_value *arguments) {
+    kernel_call call;
+    TRY(kernel_call_prepare(&call, kernel, groups, argument_count, arguments));
+    device_note_job(call.device);
+    return kernel_launch(call.compiled, &call.launch, call.name);
 }

@@ -66,8 +66,9 @@ static int widen(const transform *job, source *input, shoal_array *whole) {
 /* Takes from that transform's result the first half of each line, or the real parts. `room` is any source. */
 static int narrow(const transform *job, const shoal_array *whole, source *room, shoal_array *out) {
     const bool is_real = job->kind == FFT_TO_REAL;
-    const shoal_array part = {
-        whole->memory, out->type, {2, {lines_of(job), is_real ? job->length : transform_bins(job)}}};
+    const shoal_array part = {.memory = whole->memory,
+                              .type = out->type,
+                              .shape = {2, {lines_of(job), is_real ? job->length : transform_bins(job)}}};
     source_of_array(room, &part);
     room->operands[0].strides[1] = is_real ? 2 : 1;
     room->operands[0].strides[0] = job->length * room->operands[0].strides[1];
