@@ -2,7 +2,7 @@
 
    With bits = n + k_bits, word j starts at bit ceil(j * bits / length) and is balanced about zero. Its weight is
 
-       2^(ceil(j * bits / length) - j * bits / length) * (k / 2^k_bits)^(j / length).
+       2^(ceil(j * bits / length) - j * bits / length) * (2^k_bits / k)^(j / length).
 
    The convolution is cyclic for c = -1 and negacyclic for c = 1. Unweighted, its terms that wrapped round are multiples
    of 1/k, so all are multiplied by k to give whole `sums`. The words therefore hold x/k to stand for x, and 1/k is
