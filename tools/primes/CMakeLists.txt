@@ -68,3 +68,12 @@ if(SHOAL_TESTS)
   set_target_properties(counting_job kill_at PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
                                                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()
+
+# The ring of the primality tests beside GMP.
+if(SHOAL_TESTS)
+  add_executable(ring_check ../../tests/programs/ring_check.c
+                            $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/main[.]c[.]o>)
+  target_include_directories(ring_check PRIVATE .)
+  target_link_libraries(ring_check PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
+  set_target_properties(ring_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()

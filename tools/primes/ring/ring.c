@@ -1,0 +1,219 @@
+#include "ring.h"
+
+#include <inttypes.h>
+#include <shoal.h>
+#include <stdlib.h>
+
+#include "carry.h"
+#include "fold.h"
+#include "plain.h"
+#include "report.h"
+#include "words.h"
+
+enum { FEWEST_DEVICE_BITS = 1000 };
+
+/* Past this no length could do, and the arithmetic of layouts could overflow. */
+static const int64_t MOST_BITS = (int64_t)WIDEST_WORD * LONGEST_LENGTH;
+
+struct ring {
+    mpz_t modulus;
+    int register_count;
+    mpz_t *numbers; /* the registers of a small ring, which has none of the rest */
+
+    layout layout;
+    mpz_t scale;
+    shoal_array **words, *sums;
+    plain *plain;
+    fold fold;
+};
+
+static void set_modulus(mpz_t modulus, form form) {
+    mpz_set_ui(modulus, form.k);
+    mpz_mul_2exp(modulus, modulus, (mp_bitcnt_t)form.n);
+    (form.c > 0 ? mpz_add_ui : mpz_sub_ui)(modulus, modulus, 1);
+}
+
+static bool is_small(form form) {
+    const int k_bits = form.k == 1 && form.c < 0 ? 0 : 64 - __builtin_clzll(form.k);
+    return form.n < FEWEST_DEVICE_BITS - k_bits;
+}
+
+static bool is_tuned(ring_path path) {
+    (void)path;
+    return false;
+}
+
+/* ---- Lengths ---- */
+
+int64_t ring_first_length(form form) {
+    if (is_small(form)) return SHORTEST_LENGTH;
+    if (form.n > MOST_BITS) return 0;
+    const bool tuned = is_tuned(PATH_BEST);
+    for (int64_t length = SHORTEST_LENGTH; length; length = length_after(length)) {
+        const layout layout = layout_choose(form, length, tuned);
+        if (layout_spare_bits(&layout, tuned) >= 0) return length;
+    }
+    return 0;
+}
+
+int64_t ring_next_length(form form, int64_t length) {
+    const int64_t next = length_after(length);
+    return form.n >= NARROWEST_WORD * next ? next : 0;
+}
+
+static int choose_layout(form form, int64_t length, bool tuned, layout *chosen) {
+    const int64_t safe = ring_first_length(form);
+    if (!safe)
+        return fail_usage("%" PRIu64 "*2^%" PRId64 "%+d is too large for the longest transform, of %d words", form.k,
+                          form.n, form.c, LONGEST_LENGTH);
+    const char *fault = "does not exist";
+    if (length_exists(length)) {
+        *chosen = layout_choose(form, length, tuned);
+        const int64_t bits = chosen->weighting.bits;
+        if (bits >= NARROWEST_WORD * length && bits <= WIDEST_WORD * length) return 0;
+        fault = bits > WIDEST_WORD * length ? "is far too short" : "is far too long";
+    }
+    return fail_usage("a transform of %" PRId64 " words %s: %" PRIu64 "*2^%" PRId64 "%+d takes %" PRId64, length, fault,
+                      form.k, form.n, form.c, safe);
+}
+
+/* ---- Making and freeing ---- */
+
+static int start_on_device(ring *ring, bool tuned) {
+    (void)tuned;
+    const weighting *weighting = &ring->layout.weighting;
+    layout_scale(&ring->layout, ring->scale);
+    ring->words = allocated(calloc((size_t)ring->register_count, sizeof(shoal_array *)));
+    ring->sums = shoal_empty(SHOAL_INT64, weighting->length);
+    int32_t *zeros = allocated(calloc((size_t)weighting->length, sizeof *zeros));
+    bool has_room = ring->sums != NULL;
+    for (int i = 0; i < ring->register_count && has_room; i++) {
+        ring->words[i] = shoal_from(zeros, weighting->length);
+        has_room = ring->words[i] != NULL;
+    }
+    free(zeros);
+    if (!has_room) return fail_library();
+    if (ring->layout.is_padded) TRY(fold_create(&ring->layout, &ring->fold));
+    return plain_create(weighting, &ring->plain);
+}
+
+static void start_on_host(ring *ring) {
+    ring->numbers = allocated(calloc((size_t)ring->register_count, sizeof *ring->numbers));
+    for (int i = 0; i < ring->register_count; i++) mpz_init(ring->numbers[i]);
+}
+
+int ring_create(form form, int64_t length, ring_path path, int registers, ring **made) {
+    *made = NULL;
+    const bool tuned = !is_small(form) && is_tuned(path);
+    layout layout = {.form = form};
+    if (!is_small(form)) TRY(choose_layout(form, length, tuned, &layout));
+    ring *ring = allocated(calloc(1, sizeof *ring));
+    ring->layout = layout;
+    ring->register_count = registers;
+    mpz_inits(ring->modulus, ring->scale, NULL);
+    set_modulus(ring->modulus, form);
+    if (is_small(form)) start_on_host(ring);
+    const int status = is_small(form) ? 0 : start_on_device(ring, tuned);
+    if (status)
+        ring_free(ring);
+    else
+        *made = ring;
+    return status;
+}
+
+void ring_free(ring *ring) {
+    if (!ring) return;
+    for (int i = 0; i < ring->register_count; i++) {
+        if (ring->numbers) mpz_clear(ring->numbers[i]);
+        if (ring->words) shoal_free(ring->words[i]);
+    }
+    free(ring->numbers);
+    free((void *)ring->words);
+    shoal_free(ring->sums);
+    plain_free(ring->plain);
+    fold_free(&ring->fold);
+    mpz_clears(ring->modulus, ring->scale, NULL);
+    free(ring);
+}
+
+const char *ring_path_name(const ring *ring) { return ring->numbers ? "gmp" : "plain"; }
+
+/* ---- Values ---- */
+
+/* The modulus is c modulo the scale, so adding -c * value times it makes a multiple of the scale. The result is taken
+   about zero, so that small numbers of either sign have few words that are not zero. */
+static void divide_by_scale(const ring *ring, const mpz_t value, mpz_t held) {
+    mpz_t times;
+    mpz_init(times);
+    mpz_mod(times, value, ring->scale);
+    mpz_mul_si(times, times, -ring->layout.form.c);
+    mpz_set(held, value);
+    mpz_addmul(held, times, ring->modulus);
+    mpz_divexact(held, held, ring->scale);
+    mpz_mod(held, held, ring->modulus);
+    mpz_sub(times, held, ring->modulus);
+    if (mpz_cmpabs(times, held) < 0) mpz_swap(times, held);
+    mpz_clear(times);
+}
+
+int ring_set(ring *ring, int to, const mpz_t value) {
+    if (ring->numbers) return mpz_mod(ring->numbers[to], value, ring->modulus), 0;
+    const weighting *of = &ring->layout.weighting;
+    int32_t *words = allocated(malloc((size_t)of->length * sizeof *words));
+    mpz_t held;
+    mpz_init(held);
+    divide_by_scale(ring, value, held);
+    words_from_number(of, held, words);
+    mpz_clear(held);
+    const int failed = shoal_write(ring->words[to], words, of->length);
+    free(words);
+    return failed ? fail_library() : 0;
+}
+
+int ring_get(ring *ring, int from, mpz_t value) {
+    if (ring->numbers) return mpz_set(value, ring->numbers[from]), 0;
+    const weighting *of = &ring->layout.weighting;
+    int32_t *words = allocated(malloc((size_t)of->length * sizeof *words));
+    const int failed = shoal_read(ring->words[from], words, of->length);
+    if (!failed) words_to_number(of, words, value);
+    free(words);
+    if (failed) return fail_library();
+    mpz_mul(value, value, ring->scale);
+    mpz_mod(value, value, ring->modulus);
+    return 0;
+}
+
+int ring_copy(ring *ring, int to, int from) {
+    if (ring->numbers) return mpz_set(ring->numbers[to], ring->numbers[from]), 0;
+    shoal_array *copy = shoal_copy(ring->words[from], NULL);
+    if (!copy) return fail_library();
+    shoal_free(ring->words[to]);
+    ring->words[to] = copy;
+    return 0;
+}
+
+/* ---- Arithmetic ---- */
+
+static void multiply_on_host(mpz_t x, const mpz_t by, int64_t addend, const mpz_t modulus) {
+    mpz_mul(x, x, by);
+    (addend < 0 ? mpz_sub_ui : mpz_add_ui)(x, x, (unsigned long)imaxabs(addend));
+    mpz_mod(x, x, modulus);
+}
+
+int ring_multiply(ring *ring, int x, int by, int addend) {
+    if (ring->numbers) return multiply_on_host(ring->numbers[x], ring->numbers[by], addend, ring->modulus), 0;
+    shoal_array *words = ring->words[x];
+    TRY(plain_multiply(ring->plain, words, ring->words[by], ring->sums));
+    if (ring->layout.is_padded) return fold_sums(&ring->fold, ring->sums, addend, words);
+    return carry_sums(&ring->layout.weighting, ring->sums, addend, words);
+}
+
+int ring_square(ring *ring, int x, int64_t count, int addend) {
+    for (int64_t i = 0; i < count; i++) TRY(ring_multiply(ring, x, x, addend));
+    return 0;
+}
+
+int ring_round_off(ring *ring, double *worst) {
+    *worst = 0;
+    return ring->numbers ? 0 : plain_round_off(ring->plain, worst);
+}
