@@ -214,13 +214,15 @@ static int build(device *device, cl_program program, const char *source) {
 }
 
 static int opencl_compile(device *device, const char *source, text *binary) {
+    if (keeps_source(device)) { /* loading builds it */
+        text_add(binary, source);
+        return 0;
+    }
     cl_int result;
     cl_program program = api.clCreateProgramWithSource(((card *)device->state)->context, 1, &source, NULL, &result);
     TRY(judge(device, result, "take a kernel's source"));
     int status = build(device, program, source);
-    if (!status && keeps_source(device)) {
-        text_add(binary, source);
-    } else if (!status) {
+    if (!status) {
         size_t length = 0;
         result = api.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, NULL);
         if (!result && text_extend(binary, length))
