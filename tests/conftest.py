@@ -6,6 +6,7 @@ import shutil
 
 import binding
 import machine
+import pocl
 import pytest
 
 os.environ.setdefault("SHOAL_CACHE", str(binding.BUILD / "test-cache"))
@@ -14,6 +15,7 @@ os.environ["SHOAL_LIBRARY"] = str(binding.BUILD / "lib" / "libshoal.so")
 # Optimising takes PoCL twice as long as all the rest of a formula's test; and OpenBLAS's idle threads would spin.
 os.environ.setdefault("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+pocl.use_short_header()
 
 
 @pytest.fixture(params=machine.DEVICES)
