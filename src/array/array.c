@@ -18,17 +18,6 @@ int array_make(device *device, shoal_type type, const shape *shape, shoal_array 
     return 0;
 }
 
-shoal_array *array_hold(const shoal_array *array) {
-    shoal_array *held = (shoal_array *)array; /* the count is no part of its value */
-    held->holds++;
-    return held;
-}
-
-/* The owner's is the one hold that is not counted. */
-void array_drop(shoal_array *array) {
-    if (array->holds-- == 0) free(array);
-}
-
 int fail_across_devices(const char *first, const device *first_device, const char *second,
                         const device *second_device) {
     return fail(SHOAL_ERROR_DEVICE, "`%s` is on %s, but `%s` is on %s: bring them together with shoal_move", first,

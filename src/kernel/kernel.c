@@ -136,9 +136,7 @@ static int add_argument(const shoal_kernel *kernel, int index, shoal_value given
 
 int kernel_call_prepare(kernel_call *call, const shoal_kernel *kernel, int64_t groups, int argument_count,
                         const shoal_value *arguments) {
-    if (!kernel)
-        return shoal_error_code() ? shoal_error_code()
-                                  : fail(SHOAL_ERROR_ARGUMENT, "a kernel is NULL: make it with shoal_kernel_create");
+    if (!kernel) return error_for_null("kernel");
     const char *name = kernel->names.bytes;
     if (argument_count != kernel->count || !arguments)
         return fail(SHOAL_ERROR_ARGUMENT, "`%s` takes %d argument%s, not %d", name, kernel->count,

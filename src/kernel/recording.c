@@ -19,11 +19,6 @@ struct shoal_recording {
     use *uses;
 };
 
-static int error_for_null_recording(void) {
-    return shoal_error_code() ? shoal_error_code()
-                              : fail(SHOAL_ERROR_ARGUMENT, "a recording is NULL: make it with shoal_recording_create");
-}
-
 shoal_recording *shoal_recording_create(void) {
     shoal_recording *made = calloc(1, sizeof *made);
     if (made)
@@ -64,7 +59,7 @@ static int add(shoal_recording *recording, const kernel_call *call, int argument
 
 int shoal_recording_add(shoal_recording *recording, const shoal_kernel *kernel, int64_t groups, int argument_count,
                         const shoal_value *arguments) {
-    if (!recording) return error_for_null_recording();
+    if (!recording) return error_for_null("recording");
     kernel_call call;
     TRY(kernel_call_prepare(&call, kernel, groups, argument_count, arguments));
     mutex_lock(&recording->lock);
@@ -87,7 +82,7 @@ static int replay(shoal_recording *recording, int64_t times) {
 }
 
 int shoal_recording_replay(shoal_recording *recording, int64_t times) {
-    if (!recording) return error_for_null_recording();
+    if (!recording) return error_for_null("recording");
     if (times < 0) return fail(SHOAL_ERROR_ARGUMENT, "a recording cannot be replayed %lld times", (long long)times);
     mutex_lock(&recording->lock);
     const int status = replay(recording, times);
