@@ -28,7 +28,8 @@ def test_the_command_has_the_same_options_and_formats_as_its_help():
 
 
 def test_shoal_primes_has_the_same_options_as_its_help():
-    helps = [output_of(BUILD / "bin" / "shoal-primes", name, "--help") for name in ["tf", "sieve", "ecm", "work"]]
+    commands = ["tf", "sieve", "ecm", "ll", "prp", "llr", "work"]
+    helps = [output_of(BUILD / "bin" / "shoal-primes", name, "--help") for name in commands]
     option = r"(?<![\w-])--[a-z][a-z0-9-]*"
     assert set(re.findall(option, render("shoal-primes.1"))) == {"--version", *re.findall(option, "".join(helps))}
 

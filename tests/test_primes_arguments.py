@@ -9,7 +9,7 @@ from primes import COUNT, PROGRAM, is_built, names_in, run, succeed
 
 pytestmark = is_built
 
-COMMANDS = ["tf", "sieve", "ecm", "work"]
+COMMANDS = ["tf", "sieve", "ecm", "ll", "prp", "llr", "work"]
 NUMBERS = {
     "0": 0,
     "007": 7,

@@ -92,14 +92,14 @@ def test_other_lines_keep_their_bytes(tmp_path):
         b"// Factor=23,1,10\n",
         b"Pfactor=1,2,127,-1,70,2\r\n",
         b"caf\xe9 \0\n",
-        b"PRP=7",
+        b"ECM2=7",
     ]
     real = tmp_path / "real"
     real.write_bytes(b"\xef\xbb\xbf" + b"".join(b"Factor=11,1,10\r\n" + line for line in others))
     real.chmod(0o640)
     (tmp_path / "worktodo.txt").symlink_to("real")
     (tmp_path / "results.json.txt").write_text('{"exponent":7,"bitlo":1,"bithi":2}')
-    assert "keeps 3 lines other than Factor=" in succeed(tmp_path, *WORK).stderr
+    assert "keeps 3 lines that this program does not do" in succeed(tmp_path, *WORK).stderr
     assert (real.read_bytes(), real.stat().st_mode & 0o777) == (b"\xef\xbb\xbf" + b"".join(others), 0o640)
     assert outcomes_in(tmp_path) == [(7, 1, 2, []), *[M11] * 6]
 
@@ -161,12 +161,12 @@ def test_it_waits_for_others_locks_and_keeps_their_edits(tmp_path):
     assert "waiting for another program to remove ./results.json.txt.lck" in process.stderr.readline()
     assert "already running" in run(tmp_path, *WORK).stderr
     assert not (tmp_path / "results.json.txt").exists()
-    worktodo.write_text("Factor=23,1,10\nTest=127\nFactor=1009,1,31")
-    (tmp_path / "worktodo.add").write_bytes(b"\xef\xbb\xbfFactor=29,1,10\nTest=521\n")
+    worktodo.write_text("Factor=23,1,10\nCert=127\nFactor=1009,1,31")
+    (tmp_path / "worktodo.add").write_bytes(b"\xef\xbb\xbfFactor=29,1,10\nCert=521\n")
     lock.unlink()
     assert finish(process).returncode == 0
     assert outcomes_in(tmp_path) == [(1009, 1, 30, ["3454817"]), M23, (1009, 30, 31, []), M29]
-    assert (worktodo.read_text(), names_in(tmp_path)) == ("Test=127\nTest=521\n", FILES)
+    assert (worktodo.read_text(), names_in(tmp_path)) == ("Cert=127\nCert=521\n", FILES)
 
 
 def test_a_stop_leaves_the_line_at_the_level_reached(tmp_path):
@@ -184,12 +184,12 @@ def test_a_kill_at_every_change_to_a_file(tmp_path):
     for change in itertools.count(1):
         folder = tmp_path / str(change)
         folder.mkdir()
-        (folder / "worktodo.txt").write_text("Test=127\n")
+        (folder / "worktodo.txt").write_text("Cert=127\n")
         (folder / "worktodo.add").write_text("Factor=11,24,26\n")
         status = run(folder, *WORK, TMPDIR=tmp_path, **killed_at(change)).returncode
         succeed(tmp_path, *WORK, folder)
         assert outcomes_in(folder) == [(11, 24, 25, []), (11, 25, 26, [])], change
-        assert ((folder / "worktodo.txt").read_text(), names_in(folder)) == ("Test=127\n", FILES), change
+        assert ((folder / "worktodo.txt").read_text(), names_in(folder)) == ("Cert=127\n", FILES), change
         if status == 0:
             break
     assert change > 50

@@ -47,6 +47,15 @@ if(SHOAL_TESTS)
   set_target_properties(short-segments PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()
 
+# The same with a device that errs on demand, to show the primality tests' checks at work.
+if(SHOAL_TESTS)
+  add_executable(faulty-primes ../../tests/programs/faults.c $<TARGET_OBJECTS:shoal-primes>)
+  target_include_directories(faulty-primes PRIVATE .)
+  target_link_libraries(faulty-primes PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
+  target_link_options(faulty-primes PRIVATE LINKER:--wrap=ring_square,--wrap=ring_get,--wrap=ring_round_off)
+  set_target_properties(faulty-primes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
+
 # MPI is in a module, which lies beside the library and is loaded only under mpirun. Nothing else links MPI.
 if(NOT SHOAL_SANITIZE)
   find_package(MPI COMPONENTS C QUIET)

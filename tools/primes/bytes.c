@@ -43,6 +43,11 @@ static ssize_t append(void *to, const char *data, size_t size) {
 
 FILE *bytes_open(bytes *to) { return allocated(fopencookie(to, "w", (cookie_io_functions_t){.write = append})); }
 
+void bytes_write_number(FILE *to, uint64_t number) {
+    number = htole64(number);
+    fwrite(&number, sizeof number, 1, to);
+}
+
 reader reader_of(const bytes *bytes) { return (reader){bytes->data, bytes->size, false}; }
 
 static reader take(reader *from, uint64_t size) {

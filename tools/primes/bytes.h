@@ -23,6 +23,7 @@ void bytes_free(bytes *bytes);
 
 /* A stream that appends. */
 FILE *bytes_open(bytes *to);
+void bytes_write_number(FILE *to, uint64_t number);
 
 /* Reading past the end gives zeros and empty blocks, and sets `has_failed`. */
 typedef struct reader {

@@ -43,6 +43,7 @@ static int prepare(run *run, reader *order, arguments *given, const settings *se
 
     const char *parameters = reader_text(order);
     if (strcmp(parameters, run->job.parameters) != 0) return fail_to_agree(run->job.parameters, parameters);
+    if (run->job.is_solitary) return 0;
     const bool must_test = reader_number(order);
     TRY(run_restore_state(run, *order));
     TRY(run_start(run));
@@ -69,7 +70,7 @@ void follow(const arguments *own, const settings *settings) {
         arguments given = *own;
         reader from = reader_of(&order);
         int status = prepare(&run, &from, &given, settings);
-        if (!status) status = take_part(&run);
+        if (!status && !run.job.is_solitary) status = take_part(&run);
         desk_leave(&run.desk, status);
         run_destroy(&run);
     }

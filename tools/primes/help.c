@@ -24,7 +24,7 @@ void help_show(void) {
     fputs("usage: " PROGRAM_NAME " COMMAND [ARGUMENT ...] [OPTION ...]\n"
           "       " PROGRAM_NAME " [COMMAND] --help | --version\n"
           "\n"
-          "Looks for factors of large numbers, on a GPU or the CPU.\n"
+          "Looks for factors of large numbers and proves primes, on a GPU or the CPU.\n"
           "\n"
           "Commands:\n",
           stdout);
@@ -35,6 +35,9 @@ void help_show(void) {
           "  " PROGRAM_NAME " tf M130000001 74 75\n"
           "  " PROGRAM_NAME " sieve --k 3:9999 --n 1:2M --p 42070e9:42071e9\n"
           "  " PROGRAM_NAME " ecm '(2^1009-1)/3454817' --b1 5e4 --save curves.txt\n"
+          "  " PROGRAM_NAME " ll 1398269\n"
+          "  " PROGRAM_NAME " prp 136279841\n"
+          "  " PROGRAM_NAME " llr '3*2^382449+1'\n"
           "  mpirun -n 4 " PROGRAM_NAME " work ~/gimps\n"
           "\n"
           "Options:\n",
@@ -43,7 +46,7 @@ void help_show(void) {
     fputs("\n"
           "Numbers may be written as 1_000, 42070e9, 5G (K M G T P are powers of ten, k m g t p of two) or 2^64-1.\n"
           "A job that is stopped, even by kill -9, resumes when the same command is run again.\n"
-          "The exit status is 0 whether or not a factor is found, 1 for a failed job, or 2 for wrong usage.\n",
+          "The exit status is 0 whatever is found, 1 for a failed job, or 2 for wrong usage.\n",
           stdout);
 }
 

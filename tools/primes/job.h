@@ -45,6 +45,11 @@ typedef struct job {
     const char *append_to; /* the file that job_append adds to, or NULL */
     bool is_brief;         /* so little work that a self-test would take longer: it may be left out. Start may set it */
     bool suits_cpu;        /* too few units to occupy a card: `auto` then means cpu */
+    bool is_solitary;      /* it cannot be shared, so under MPI the leader does it alone */
+    bool is_timed;         /* its rate is wanted, so that is shown in the end however soon it is done */
+    double save_seconds;   /* a guess, if checkpoints are large: the first one then waits until it is worth its time */
+
+    double rate; /* a job whose units are not alike may keep this up to date, and it is shown with `rate_name` */
 
     /* Set by the frame before start. The device is also the current one, for loops, arrays and kernels. */
     const char *device;  /* such as "cuda:0", "opencl:1", "cpu" or "serial"; never "auto" */
@@ -99,8 +104,9 @@ typedef struct job_kind {
     /* Optional: prints the summary, and writes whole files by file.h. A rerun after a kill may call it again. */
     int (*finish)(job *job);
 
-    /* For jobs that `work` runs, after finish: adds PrimeNet's fields to a result, from "exponent" to "factors", and
-       gives the kernel's name. The frame adds the program, the time, the assignment, the system and the checksum. */
+    /* For jobs that `work` runs, after finish: adds PrimeNet's fields to a result, such as "exponent" and "factors",
+       and gives the kernel's name. The frame adds the program, the time, the assignment, the system and, for trial
+       factoring, the checksum. */
     const char *(*record)(job *job, struct cJSON *result);
 
     /* Frees `self`. It is called even if create or start failed, and perhaps with spans not done. */
@@ -125,6 +131,9 @@ void job_print_line(job *job, const char *line, size_t length);
 
 /* For accept: the job needs no more units. The rest of this span's findings still come, and then finish. */
 void job_end(job *job);
+
+/* A remark on standard error that is part of the progress, and so is left out with it. */
+PRINTF_LIKE(2) void job_remark(const job *job, const char *format, ...);
 
 /* Reports that the device gave a wrong answer. The text says which, such as "missed the factor 23 of M11". */
 PRINTF_LIKE(2) int fail_self_test(const job *job, const char *format, ...);

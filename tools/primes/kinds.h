@@ -6,7 +6,7 @@
 
 #include "job.h"
 
-extern const job_kind tf_job, sieve_job, ecm_job;
+extern const job_kind tf_job, sieve_job, ecm_job, ll_job, prp_job, llr_job;
 
 /* From index 0, and NULL after the last. */
 const job_kind *kind_at(int index);

@@ -102,7 +102,7 @@ static int work(lead *lead) {
     run->desk.is_closed = true;
     run_report_share(run);
     /* A follower may be too busy to answer in time, so there is a checkpoint before waiting for them, and one after. */
-    return is_complete(lead) || team_size() == 1 ? 0 : save_and_deliver(lead);
+    return is_complete(lead) || run->job.ranks == 1 ? 0 : save_and_deliver(lead);
 }
 
 static int stop(lead *lead) {

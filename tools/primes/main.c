@@ -1,4 +1,4 @@
-/* shoal-primes looks for factors of large numbers. docs/primes.md is its manual. */
+/* shoal-primes looks for factors of large numbers, and proves primes. docs/primes.md is its manual. */
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

@@ -86,3 +86,11 @@ int number_read_exponent(const char *what, const char *text, uint32_t *exponent)
     *exponent = (uint32_t)value;
     return 0;
 }
+
+int number_check_exponent(uint32_t exponent) {
+    for (uint32_t divisor = 2; divisor <= exponent / divisor; divisor++)
+        if (exponent % divisor == 0)
+            return fail_usage("P must be prime, and %u is %u * %u: so M%u has the factor 2^%u-1", exponent, divisor,
+                              exponent / divisor, exponent, divisor);
+    return 0;
+}

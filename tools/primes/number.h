@@ -21,4 +21,7 @@ int number_read_range_u64(const char *what, const char *text, uint64_t least, ui
 /* The exponent of a Mersenne number, from 2 to 2^32-1: 130000001, or M130000001. It need not be prime. */
 int number_read_exponent(const char *what, const char *text, uint32_t *exponent);
 
+/* Refuses an exponent that is not prime. */
+int number_check_exponent(uint32_t exponent);
+
 #endif

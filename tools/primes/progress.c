@@ -35,16 +35,17 @@ static phrase describe_time(double seconds) {
 
 /* Timed to the latest change, since units are done in jumps. */
 static double units_a_second(const progress *progress) {
-    const double done = progress->done - progress->done_at_start;
-    return done > 0 && progress->changed > progress->start ? done / (progress->changed - progress->start) : 0;
+    const double done = progress->done - progress->done_at_since;
+    return done > 0 && progress->changed > progress->since ? done / (progress->changed - progress->since) : 0;
 }
 
 /* With a comma before it; or nothing. */
 static phrase describe_rate(const progress *progress) {
     const job *job = progress->job;
     phrase phrase = {""};
-    if (!job->rate_name || units_a_second(progress) == 0) return phrase;
-    const double rate = units_a_second(progress) / (double)job->units * job->amount * job->rate_seconds;
+    const double rate =
+        job->rate > 0 ? job->rate : units_a_second(progress) / (double)job->units * job->amount * job->rate_seconds;
+    if (!job->rate_name || !(rate > 0)) return phrase;
     snprintf(phrase.text, sizeof phrase.text, rate >= 1e3 && rate < 1e6 ? ", %.0f %s" : ", %.4g %s", rate,
              job->rate_name);
     return phrase;
@@ -79,13 +80,14 @@ void progress_start(progress *progress, const job *job, double done, bool is_qui
     const char *terminal = getenv("TERM");
     const bool is_on_terminal = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     const double now = clock_seconds(), first = now + (is_on_terminal ? first_drawing : first_line);
-    *progress = (struct progress){job, is_quiet, is_on_terminal, now, done, now, done, first};
+    *progress = (struct progress){job, is_quiet, is_on_terminal, now, now, done, now, done, first};
     if (done > 0 && !is_quiet) report("%s: resuming from the checkpoint at %.2f%%", job->title, percent(progress));
 }
 
 void progress_update(progress *progress, double done) {
     const double now = clock_seconds();
     if (done != progress->done) progress->changed = now;
+    if (done < progress->done) progress->since = now, progress->done_at_since = done;
     progress->done = done;
     if (progress->is_quiet || now < progress->next_showing) return;
     show(progress);
@@ -96,7 +98,7 @@ void progress_update(progress *progress, double done) {
 void progress_finish(const progress *progress) {
     const double seconds = clock_seconds() - progress->start;
     progress_clear();
-    if (progress->is_quiet || seconds < first_line) return;
+    if (progress->is_quiet || (seconds < first_line && !progress->job->is_timed)) return;
     report("%s on %s: done in %s%s", progress->job->title, progress->job->device, describe_time(seconds).text,
            describe_rate(progress).text);
 }

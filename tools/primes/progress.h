@@ -8,7 +8,8 @@
 typedef struct progress {
     const job *job;
     bool is_quiet, is_on_terminal;
-    double start, done_at_start; /* of this run's work */
+    double start;                /* of this run's work */
+    double since, done_at_since; /* the same, or else when the job last went back */
     double changed, done;        /* the latest change */
     double next_showing;
 } progress;

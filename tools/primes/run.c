@@ -47,16 +47,15 @@ int run_restore_state(run *run, reader state) {
     return status;
 }
 
+/* Never NULL, which would mean the device of the job before. */
 static const char *wanted_device(const run *run) {
     const char *name = run->settings->device ? run->settings->device : getenv("SHOAL_DEVICE");
-    const bool is_auto = !name || !*name || !strcmp(name, "auto");
-    return is_auto && run->job.suits_cpu && !shoal_device_size("cpu", NULL, NULL) ? "cpu" : run->settings->device;
+    if (name && *name && strcmp(name, "auto") != 0) return name;
+    return run->job.suits_cpu && !shoal_device_size("cpu", NULL, NULL) ? "cpu" : "auto";
 }
 
 static int open_device(run *run) {
-    /* The first job's choice stands, since shoal_use has replaced the setting that it was made from. */
-    static const char *device, *model;
-    if (!device) device = shoal_find_device(wanted_device(run), team_rank_on_machine(), &model);
+    const char *model, *device = shoal_find_device(wanted_device(run), team_rank_on_machine(), &model);
     if (!device || shoal_use(device)) return fail_library();
 
     job *job = &run->job;
@@ -70,16 +69,21 @@ static int open_device(run *run) {
 
 int run_start(run *run) {
     TRY(open_device(run));
-    run->job.ranks = team_size();
+    run->job.ranks = run->job.is_solitary ? 1 : team_size();
+    if (run->job.ranks < team_size())
+        report("%s cannot be shared, so rank 0 does it alone: to use every rank, give each a job of its own and "
+               "--no-mpi",
+               run->job.title);
     return run->kind->start ? run->kind->start(&run->job) : 0;
 }
 
 int run_self_test(run *run, bool must_test) {
-    static bool has_passed;
-    if (run->job.units && !stop_is_asked() && (!run->job.is_brief || (must_test && !has_passed))) {
+    static const job_kind *last_passed;
+    if (run->job.units && !stop_is_asked() && (!run->job.is_brief || (must_test && last_passed != run->kind))) {
         TRY(run->kind->self_test(&run->job));
-        has_passed = true;
+        last_passed = run->kind;
     }
+    run->save_seconds = run->job.save_seconds;
     run->began = run->last_save = clock_seconds();
     return stop_is_asked() ? STOPPED : 0;
 }
@@ -93,6 +97,16 @@ int fail_self_test(const job *job, const char *format, ...) {
     return fail("the self-test failed on %s: %s. Its results could not be trusted, so the job is not run: check the "
                 "card's cooling, clocks and driver, or choose another --device",
                 job->device, text);
+}
+
+void job_remark(const job *job, const char *format, ...) {
+    if (job->run->settings->is_quiet) return;
+    char text[400];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    report("%s", text);
 }
 
 bool run_has_work(const run *run) { return !run->has_taken_all || run->held; }
@@ -140,7 +154,7 @@ int run_save_spans(run *run) {
 }
 
 void run_report_share(const run *run) {
-    if (team_size() == 1 || run->settings->is_quiet || run->job.is_brief || !run->job.units) return;
+    if (run->job.ranks == 1 || run->settings->is_quiet || run->job.is_brief || !run->job.units) return;
     report("%s: rank %d on %s did %.1f%%", run->job.title, team_rank(), run->job.device,
            100 * run->units_done / (double)run->job.units);
 }

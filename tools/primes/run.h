@@ -29,7 +29,7 @@ void run_destroy(run *run);
 int run_save_state(run *run, bytes *to);
 int run_restore_state(run *run, reader state);
 
-/* Starting opens the device. A brief job has a self-test only with `must_test`, and if the process has had none. */
+/* Starting opens the device. A brief job has a self-test only with `must_test`, and if the last was of another kind. */
 int run_start(run *run);
 int run_self_test(run *run, bool must_test);
 

@@ -33,11 +33,7 @@ typedef struct factoring {
 
 static int read_exponent(const char *text, uint32_t *exponent) {
     TRY(number_read_exponent("P", text, exponent));
-    for (uint32_t divisor = 2; divisor <= *exponent / divisor; divisor++)
-        if (*exponent % divisor == 0)
-            return fail_usage("P must be prime, and %u is %u * %u: so M%u has the factor 2^%u-1", *exponent, divisor,
-                              *exponent / divisor, *exponent, divisor);
-    return 0;
+    return number_check_exponent(*exponent);
 }
 
 static int read_levels(const char *low_text, const char *high_text, assignment *assignment) {

@@ -23,7 +23,7 @@ static void print_value(const cJSON *value, FILE *to) {
     }
 }
 
-/* PrimeNet's checksum, version 1: the CRC-32 of these fields, with semicolons between them. */
+/* PrimeNet's checksum for trial factoring, version 1: the CRC-32 of these fields, with semicolons between them. */
 static void add_checksum(cJSON *result) {
     static const struct {
         const char *name, *within;
@@ -87,7 +87,7 @@ bool result_append(const job_kind *kind, job *job, const credit *credit) {
     const char *kernel = kind->record(job, result);
     const bool has_factor = cJSON_GetArraySize(cJSON_GetObjectItem(result, "factors")) > 0;
     add_origin(result, kernel, job->details, credit);
-    add_checksum(result);
+    if (cJSON_HasObjectItem(result, "bitlo")) add_checksum(result);
     char *line = allocated(cJSON_PrintUnformatted(result));
     job_append(job, "%s", line);
     cJSON_free(line);

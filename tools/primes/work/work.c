@@ -22,13 +22,16 @@ static const option options[] = {
 const command work_command = {
     .name = "work",
     .usage = "[DIR]",
-    .summary = "do the Factor= lines of DIR/worktodo.txt, and append to DIR/results.json.txt",
-    .help =
-        "A line is Factor=[AID,]EXPONENT,LOW,HIGH. It gives a result for each bit level, and is removed when it is\n"
-        "done. Other lines are kept. The file may be edited meanwhile, and lines may be put in worktodo.add.\n"
-        "\n"
-        "Example:\n"
-        "  echo Factor=130000001,74,76 >> worktodo.txt && " PROGRAM_NAME " work\n",
+    .summary = "do the assignments in DIR/worktodo.txt, and append to DIR/results.json.txt",
+    .help = "  Factor=[AID,]EXPONENT,LOW,HIGH           runs tf, and gives a result for each bit level\n"
+            "  Test=[AID,]EXPONENT[,BITS,1]             runs ll; so does DoubleCheck=\n"
+            "  PRP=[AID,]1,2,EXPONENT,-1[,BITS,SAVED]   runs prp, and makes no proof file; so does PRPDC=\n"
+            "\n"
+            "A line is removed when it is done, and other lines are kept. The file may be edited meanwhile, and lines\n"
+            "may be put in worktodo.add.\n"
+            "\n"
+            "Example:\n"
+            "  echo Factor=130000001,74,76 >> worktodo.txt && " PROGRAM_NAME " work\n",
     .most_words = 1,
     .options = options,
 };
@@ -37,64 +40,71 @@ typedef struct worker {
     const arguments *given;
     settings settings;
     folder folder;
-    bytes bad_lines; /* a block each: they have been reported */
+    bytes refused_lines; /* a block and a status each: they have been reported */
     int results;
     int foreign_lines, first_foreign_line, kept_bad_lines; /* as of the latest look */
 } worker;
 
-/* The arguments of tf. */
+/* The job that gives a line's next result. */
 typedef struct stage {
+    const job_kind *kind;
     char words[3][16];
     arguments given;
 } stage;
 
 static void stage_fill(stage *stage, const assignment *assignment, int high) {
     const uint32_t numbers[] = {assignment->exponent, (uint32_t)assignment->low, (uint32_t)high};
-    stage->given = (arguments){.word_count = 3};
+    stage->kind = assignment->kind == FACTOR_LINE ? &tf_job : assignment->kind == LL_LINE ? &ll_job : &prp_job;
+    stage->given = (arguments){.word_count = stage->kind->command.fewest_words};
     for (int k = 0; k < 3; k++) {
         snprintf(stage->words[k], sizeof stage->words[k], "%" PRIu32, numbers[k]);
         stage->given.words[k] = stage->words[k];
     }
 }
 
-/* The whole range is put to tf, so that a line that it would refuse in the end is not begun. */
+/* The whole of it is put to the job, so that a line that it would refuse in the end is not begun. */
 static int check_line(const worker *worker, const bytes *file, const line *line, assignment *read) {
     TRY(assignment_read(file, line, read));
     stage whole;
     run run = {0};
     stage_fill(&whole, read, read->high);
-    const int status = run_create(&run, &tf_job, &whole.given, &worker->settings);
+    const int status = run_create(&run, whole.kind, &whole.given, &worker->settings);
     run_destroy(&run);
     return status;
 }
 
-static bool is_known_bad(const worker *worker, const char *text, size_t length) {
-    for (reader known = reader_of(&worker->bad_lines); known.left;) {
-        const reader bad = reader_block(&known);
-        if (bad.left == length && !memcmp(bad.at, text, length)) return true;
+/* As check_line, but each line that is refused is reported once. */
+static int check_once(worker *worker, const bytes *file, const line *line, assignment *read) {
+    const char *text = file->data + line->start;
+    const size_t length = line->end - line->start;
+    for (reader known = reader_of(&worker->refused_lines); known.left;) {
+        const reader refused = reader_block(&known);
+        const int status = (int)reader_number(&known);
+        if (refused.left == length && !memcmp(refused.at, text, length)) return status;
     }
-    return false;
+    char *place = text_format("%s, line %d (%.*s) is skipped: ", worker->folder.worktodo, line->number,
+                              length < 80 ? (int)length : 80, text);
+    report_within(place);
+    const int status = check_line(worker, file, line, read);
+    report_within("");
+    free(place);
+    if (!status) return 0;
+    bytes_add_block(&worker->refused_lines, text, length);
+    bytes_add_number(&worker->refused_lines, (uint64_t)status);
+    return status;
 }
 
-/* Moves on to the next line that is a good assignment. Each bad one is reported once. */
+/* Moves on to the next line that is a good assignment. */
 static bool next_assignment(worker *worker, const bytes *file, line *line, assignment *found) {
     while (line_advance(file, line)) {
-        const char *text = file->data + line->start;
-        const size_t length = line->end - line->start;
         const line_kind kind = line_kind_of(file, line);
-        if (kind == FOREIGN_LINE && !worker->foreign_lines++) worker->first_foreign_line = line->number;
-        if (kind != FACTOR_LINE) continue;
-        if (!is_known_bad(worker, text, length)) {
-            char *place = text_format("%s, line %d (%.*s) is skipped: ", worker->folder.worktodo, line->number,
-                                      length < 80 ? (int)length : 80, text);
-            report_within(place);
-            const int status = check_line(worker, file, line, found);
-            report_within("");
-            free(place);
-            if (!status) return true;
-            bytes_add_block(&worker->bad_lines, text, length);
-        }
-        worker->kept_bad_lines++;
+        if (kind == BLANK_LINE) continue;
+        const int status = kind == FOREIGN_LINE ? OTHERS_WORK : check_once(worker, file, line, found);
+        if (!status) return true;
+        if (status != OTHERS_WORK)
+            worker->kept_bad_lines++;
+        else if (!worker->foreign_lines++)
+            worker->first_foreign_line = line->number;
     }
     return false;
 }
@@ -120,9 +130,10 @@ static void strike_out(worker *worker, const bytes *file, const assignment *done
     const int reached = assignment_stage_end(done);
     line line = {0};
     for (assignment now; next_assignment(worker, file, &line, &now);) {
-        if (now.exponent != done->exponent || now.low != done->low || strcmp(now.identifier, done->identifier) != 0)
+        if (now.kind != done->kind || now.exponent != done->exponent || now.low != done->low ||
+            strcmp(now.identifier, done->identifier) != 0)
             continue;
-        const bool is_over = is_dropped || now.high <= reached;
+        const bool is_over = is_dropped || now.kind != FACTOR_LINE || now.high <= reached;
         const size_t resumes = is_over ? line.next : now.low_end;
         char level[16];
         bytes_add(rest, file->data, is_over ? line.start : now.low_start);
@@ -153,14 +164,14 @@ static int hand_in(worker *worker, lead *lead, const assignment *done, bool is_d
 }
 
 static int lead_stage(worker *worker, lead *lead, const assignment *assignment, const stage *stage) {
-    TRY(run_create(&lead->run, &tf_job, &stage->given, &worker->settings));
+    TRY(run_create(&lead->run, stage->kind, &stage->given, &worker->settings));
     lead->run.job.append_to = worker->folder.results;
     TRY(lead_open(lead, ", for worktodo.txt"));
     TRY(lead_work(lead, &stage->given, true));
 
     const credit credit = {arguments_value(worker->given, "--user"), arguments_value(worker->given, "--computer"),
                            assignment->identifier};
-    const bool has_factor = result_append(&tf_job, &lead->run.job, &credit);
+    const bool has_factor = result_append(stage->kind, &lead->run.job, &credit);
     TRY(lead_settle(lead));
     TRY(folder_lock(&worker->folder, worker->folder.worktodo));
     const int status =
@@ -173,10 +184,11 @@ static int conclude(const worker *worker) {
     const char *path = worker->folder.worktodo;
     const int foreign = worker->foreign_lines, bad = worker->kept_bad_lines;
     if (foreign)
-        report("%s keeps %d line%s other than Factor=, which this program does not do: see line %d", path, foreign,
-               foreign == 1 ? "" : "s", worker->first_foreign_line);
+        report("%s keeps %d line%s that this program does not do: see line %d", path, foreign, foreign == 1 ? "" : "s",
+               worker->first_foreign_line);
     if (bad) return fail("%s keeps %d bad line%s, to be corrected or removed", path, bad, bad == 1 ? "" : "s");
-    if (!worker->results && !foreign) report("%s has no Factor= line, so there is nothing to do", path);
+    if (!worker->results && !foreign)
+        report("%s has no Factor=, Test=, DoubleCheck= or PRP= line, so there is nothing to do", path);
     return 0;
 }
 
@@ -212,7 +224,7 @@ int work(const arguments *given, const settings *settings) {
 
     if (!status) status = work_through(&worker);
     folder_close(&worker.folder);
-    bytes_free(&worker.bad_lines);
+    bytes_free(&worker.refused_lines);
     free(checkpoint_folder);
     return status;
 }
