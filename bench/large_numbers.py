@@ -30,6 +30,7 @@ class Row(NamedTuple):
     target: float | None = None
     peer: str = ""
     peer_rate: float | None = None
+    is_time: bool = False  # so that less is better
 
 
 # Bits: the rows for a card, the target, and CGBN's powers a second.
@@ -177,9 +178,9 @@ TF_EXPONENT = 130000001
 TF_LEVELS = {74: (20, 11100, 11037), 76: (20, 10500, 10439), 94: (5, None, 5834)}
 
 
-def run_tf(options, arguments, seconds):
+def run_for(seconds, options, *arguments):
     """What the command prints and says, if it is stopped after so long. Its self-test checks the device."""
-    command = [options.build.resolve() / "bin" / "shoal-primes", "tf", *map(str, arguments), "--device", options.device]
+    command = [options.build.resolve() / "bin" / "shoal-primes", *map(str, arguments), "--device", options.device]
     with tempfile.TemporaryDirectory() as folder:
         process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         try:
@@ -192,13 +193,37 @@ def run_tf(options, arguments, seconds):
 def tf(options):
     """The rate that the command reports with default settings; then the seconds of a small job, start to finish."""
     for low, (seconds, target, mfaktc) in TF_LEVELS.items():
-        said = run_tf(options, [TF_EXPONENT, low, low + 1], seconds)
+        said = run_for(seconds, options, "tf", TF_EXPONENT, low, low + 1)
         if not (rates := re.findall(r"(\S+) GHz-days a day", said)):
             sys.exit(f"tf gave no rate in {seconds} s: {said}")
         yield Row(f"tf {TF_EXPONENT} {low} {low + 1}", "GHz-days a day", float(rates[-1]), target, "mfaktc", mfaktc)
     start = time.perf_counter()
-    if f"for M{TF_EXPONENT} from" in run_tf(options, [TF_EXPONENT, 1, 64], 5):
+    if f"for M{TF_EXPONENT} from" in run_for(5, options, "tf", TF_EXPONENT, 1, 64):
         yield Row(f"tf {TF_EXPONENT} 1 64 (mfaktc: 0.93)", "seconds", time.perf_counter() - start)
+
+
+# A command: what it must print, the target, and the best peer with its microseconds a squaring.
+SQUARINGS = {
+    "prp 136279841 --iterations 30000": ("9139DB3046E846D4", 250, "PRPLL", 180),
+    "prp 82589933 --iterations 30000": ("850504887DC7CAC6", 140, "PRPLL", 99.6),
+    "prp 57885161 --iterations 30000": ("FE1565094C7F7B47", 90, "PRPLL", 63.9),
+    "llr 3*2^382449+1": ("is prime", 25, "proth20", 80),
+}
+SQUARING_SECONDS = 20
+
+
+def squarings(options):
+    """The rate that the command reports with default settings, which includes its checks. A slow device is stopped."""
+    for command, (answer, target, peer, peer_rate) in SQUARINGS.items():
+        start = time.perf_counter()
+        said = run_for(SQUARING_SECONDS, options, *command.split())
+        seconds = time.perf_counter() - start
+        is_done, rates = seconds < SQUARING_SECONDS, re.findall(r"(\S+) microseconds a squaring", said)
+        if not rates or (is_done and answer not in said):
+            sys.exit(f"{command} gave no rate, or not {answer}: {said}")
+        yield Row(command, "µs a squaring", float(rates[-1]), target, peer, peer_rate, is_time=True)
+        if is_done:
+            yield Row("  the whole command", "seconds", seconds)
 
 
 def products(options):
@@ -214,6 +239,7 @@ JOBS = {
     "tf": tf,
     "ecm": ecm,
     "sieve": sieve,
+    "squarings": squarings,
     "powers": powers,
     "products": products,
 }
@@ -222,8 +248,11 @@ JOBS = {
 def show(row):
     line = f"{row.job:<40} {row.rate:>10.5g} {row.unit:<18}"
     if row.target:
-        line += f" target {row.target:<8.5g} {'met' if row.rate >= row.target else 'missed':<6}"
-    if row.peer_rate:
+        is_met = row.rate <= row.target if row.is_time else row.rate >= row.target
+        line += f" target {row.target:<8.5g} {'met' if is_met else 'missed':<6}"
+    if row.peer_rate and row.is_time:
+        line += f" {row.peer_rate / row.rate:.2f} times as fast as {row.peer}'s {row.peer_rate:.5g}"
+    elif row.peer_rate:
         line += f" {row.rate / row.peer_rate:.2f} times {row.peer}'s {row.peer_rate:.5g}"
     print(line.rstrip(), flush=True)
 

@@ -48,6 +48,12 @@ def test_the_gerbicz_check_covers_every_squaring(tmp_path, kind):
         assert done.stdout == interim_line("prp", 607, 13) + "\n" and "Gerbicz" in done.stderr, position
 
 
+@pytest.mark.parametrize("faults", ["miswrite@1", "round-off@1 miswrite@2"])
+def test_the_gerbicz_check_covers_values_on_their_way_to_the_device(tmp_path, faults):
+    done = with_faults(tmp_path, faults, "prp", 563)
+    assert done.stdout == prp_line(563) + "\n" and "Gerbicz" in done.stderr
+
+
 @pytest.mark.parametrize("number", [(3, 534, 1), (3, 535, 1), (3, 470, -1), (3, 471, -1), (10007, 500, 1)])
 def test_llr_has_the_check_from_its_first_squaring(tmp_path, number):
     for position in 1, 2, 300, number[1]:
@@ -72,6 +78,12 @@ def test_the_jacobi_check_undoes_the_errors_that_it_can_see(tmp_path):
         assert done.stdout == ll_line(607) + "\n" and "the Jacobi check failed" in done.stderr
 
 
+def test_a_jacobi_check_on_the_way_shortens_the_roll_back(tmp_path):
+    done = with_faults(tmp_path, "pause@1 pause@340 zero@1900", "ll", 3001, "--iterations", 2000)
+    assert done.stdout == interim_line("ll", 3001, 2000) + "\n"
+    assert "rolling back to " in done.stderr and "rolling back to 0" not in done.stderr
+
+
 def test_a_zeroed_residue_is_never_a_prime(tmp_path):
     for position in 1, 300, 558, 559, 560, 561:
         done = with_faults(tmp_path, f"zero@{position}", "ll", 563)
@@ -90,7 +102,7 @@ def test_a_device_that_errs_often_still_gets_on(tmp_path):
 
 
 def test_a_card_that_computes_nothing_gives_no_verdict(tmp_path, mock_cuda):
-    done = run(tmp_path, PROGRAM, "ll", 132049, "--path", "plain", **mock_cuda)
+    done = run(tmp_path, PROGRAM, "prp", 2203, **mock_cuda)
     assert (done.returncode, done.stdout) == (1, "")
 
 
@@ -120,14 +132,14 @@ def test_a_result_counts_the_errors_of_the_hardware(tmp_path, faults, line, code
 
 
 def test_the_self_test_stops_a_faulty_device(tmp_path):
-    done = with_faults(tmp_path, "flip@2", "ll", 132049)
+    done = with_faults(tmp_path, "flip@2", "ll", 2203)
     assert (done.returncode, done.stdout) == (1, "") and "the self-test failed" in done.stderr
 
 
 @pytest.mark.parametrize(("command", "line"), [("ll", ll_line), ("prp", prp_line)])
 def test_a_checkpoint_resumes_on_another_device_and_length(tmp_path, device, command, line):
     machine.thin_out(device)
-    stop(tmp_path, "stop@1", command, 2311, "--length", 320, "--device", device)
+    stop(tmp_path, "stop@5", command, 2311, "--length", 320, "--device", device)
     done = succeed(tmp_path, PROGRAM, command, "M2311", "--device", "serial")
     assert done.stdout == line(2311) + "\n" and "resuming" in done.stderr and not names_in(tmp_path)
 
@@ -139,10 +151,10 @@ def test_an_error_before_a_stop_is_caught_after_it(tmp_path):
 
 
 def test_a_file_resumes_within_its_numbers(tmp_path):
-    """Every run is stopped after one slice, so there are stops in each stage of both of the twins."""
+    """Every run is stopped in its first slice after the self-test, so there are stops in each stage of both of the twins."""
     (tmp_path / "in.txt").write_text("1:T:1:2:3\n3 1209\n177 1032\n")
     for stops in itertools.count():
-        done = with_faults(tmp_path, "stop@1", "llr", "in.txt", "--results", "out.txt", *KEEP)
+        done = with_faults(tmp_path, "stop@4", "llr", "in.txt", "--results", "out.txt", *KEEP)
         if done.returncode != -signal.SIGTERM:
             break
     lines = [llr_line(3, 1209, 1), llr_line(177, 1032, 1), llr_line(177, 1032, -1)]

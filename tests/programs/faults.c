@@ -8,7 +8,9 @@
    flip       a bit of the register that is being squared changes
    zero       that register becomes 0
    misread    a bit changes in the next value that goes to the host
+   miswrite   or that comes from it
    round-off  the next report of round-off is 0.5
+   pause      the host sleeps until a Jacobi check is due
    stop       SIGTERM comes */
 #include <signal.h>
 #include <stdio.h>
@@ -22,16 +24,18 @@
 
 /* The linker's --wrap gives these names. */
 int real_square(ring *ring, int x, int64_t count, int addend) __asm__("__real_ring_square");
+int real_set(ring *ring, int to, const mpz_t value) __asm__("__real_ring_set");
 int real_get(ring *ring, int from, mpz_t value) __asm__("__real_ring_get");
 int real_round_off(ring *ring, double *worst) __asm__("__real_ring_round_off");
 int faulty_square(ring *ring, int x, int64_t count, int addend) __asm__("__wrap_ring_square");
+int faulty_set(ring *ring, int to, const mpz_t value) __asm__("__wrap_ring_set");
 int faulty_get(ring *ring, int from, mpz_t value) __asm__("__wrap_ring_get");
 int faulty_round_off(ring *ring, double *worst) __asm__("__wrap_ring_round_off");
 
 enum { FLIPPED_BIT = 5 };
 
 static long squarings;
-static bool will_misread, will_round_off;
+static bool will_misread, will_miswrite, will_round_off;
 
 typedef struct fault {
     char kind[16];
@@ -56,7 +60,9 @@ static fault next_fault(long most) {
 
 static int strike(ring *ring, int x, const char *kind) {
     will_misread |= !strcmp(kind, "misread");
+    will_miswrite |= !strcmp(kind, "miswrite");
     will_round_off |= !strcmp(kind, "round-off");
+    if (!strcmp(kind, "pause")) clock_sleep(2);
     if (!strcmp(kind, "stop")) {
         kill(getpid(), SIGTERM);
         while (!stop_is_asked()) clock_sleep(0.001);
@@ -69,7 +75,7 @@ static int strike(ring *ring, int x, const char *kind) {
         status = real_get(ring, x, value);
         mpz_combit(value, FLIPPED_BIT);
     }
-    if (!status) status = ring_set(ring, x, value);
+    if (!status) status = real_set(ring, x, value);
     mpz_clear(value);
     return status;
 }
@@ -84,6 +90,13 @@ int faulty_square(ring *ring, int x, int64_t count, int addend) {
         TRY(strike(ring, x, next.kind));
     }
     return 0;
+}
+
+int faulty_set(ring *ring, int to, const mpz_t value) {
+    TRY(real_set(ring, to, value));
+    if (!will_miswrite) return 0;
+    will_miswrite = false;
+    return strike(ring, to, "flip");
 }
 
 int faulty_get(ring *ring, int from, mpz_t value) {

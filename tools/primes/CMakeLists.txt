@@ -52,7 +52,8 @@ if(SHOAL_TESTS)
   add_executable(faulty-primes ../../tests/programs/faults.c $<TARGET_OBJECTS:shoal-primes>)
   target_include_directories(faulty-primes PRIVATE .)
   target_link_libraries(faulty-primes PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
-  target_link_options(faulty-primes PRIVATE LINKER:--wrap=ring_square,--wrap=ring_get,--wrap=ring_round_off)
+  target_link_options(faulty-primes PRIVATE
+                      LINKER:--wrap=ring_square,--wrap=ring_set,--wrap=ring_get,--wrap=ring_round_off)
   set_target_properties(faulty-primes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()
 

@@ -45,6 +45,7 @@ typedef struct job {
     const char *append_to; /* the file that job_append adds to, or NULL */
     bool is_brief;         /* so little work that a self-test would take longer: it may be left out. Start may set it */
     bool suits_cpu;        /* too few units to occupy a card: `auto` then means cpu */
+    bool needs_fft;        /* and so suits cpu only where FFTW is installed */
     bool is_solitary;      /* it cannot be shared, so under MPI the leader does it alone */
     bool is_timed;         /* its rate is wanted, so that is shown in the end however soon it is done */
     double save_seconds;   /* a guess, if checkpoints are large: the first one then waits until it is worth its time */

@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include <math.h>
+#include <shoal.h>
 #include <shoal/kernel.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -47,11 +48,22 @@ int run_restore_state(run *run, reader state) {
     return status;
 }
 
+static bool cpu_can_do(const job *job) {
+    if (shoal_use("cpu")) return false;
+    if (!job->needs_fft) return true;
+    shoal_array *two = shoal_create(SHOAL_COMPLEX128, 1, &(int64_t){2}, (double[4]){0});
+    shoal_array *transform = shoal_eval("fft(two)", two);
+    const bool can = transform != NULL;
+    shoal_free(transform);
+    shoal_free(two);
+    return can;
+}
+
 /* Never NULL, which would mean the device of the job before. */
 static const char *wanted_device(const run *run) {
     const char *name = run->settings->device ? run->settings->device : getenv("SHOAL_DEVICE");
     if (name && *name && strcmp(name, "auto") != 0) return name;
-    return run->job.suits_cpu && !shoal_device_size("cpu", NULL, NULL) ? "cpu" : "auto";
+    return run->job.suits_cpu && cpu_can_do(&run->job) ? "cpu" : "auto";
 }
 
 static int open_device(run *run) {

@@ -8,10 +8,11 @@
 #include "modulus.h"
 #include "number.h"
 
-/* Work is counted in bits times squarings, and the plain path does about 2e9 of those a second on one core. */
+/* Work is counted in bits times squarings, and the plain path does about 1e9 of those a second on one core. A card
+   takes half a second to start. */
 static const double brief_work = 2e8, most_work_for_cpu = 4e8;
 
-/* A checkpoint has up to three numbers, and two of them come from the device. */
+/* A checkpoint has up to three numbers, and two of them come from the device: 0.3 s at 136 million bits. */
 static const double saved_bits_a_second = 5e8;
 
 static const uint64_t most_iterations = 1000000000000;
@@ -61,17 +62,14 @@ int order_read(method method, const arguments *given, order *read) {
     return 0;
 }
 
-/* Of the squarings, each counted as `bits_count` times its bits, and one more. */
-static double sum_squarings(const order *order, double bits_count) {
-    double sum = 0;
+static double work_in(const order *order) {
+    double work = 0;
     for (uint64_t k = 0; k < order->targets.count; k++) {
         const double bits = (double)form_of(order->targets.list[k]).n;
-        sum += (order->iterations == WHOLE_TEST ? bits : (double)order->iterations + 1) * (bits_count * bits + 1);
+        work += bits * (order->iterations == WHOLE_TEST ? bits : (double)order->iterations + 1);
     }
-    return sum;
+    return work;
 }
-
-double order_squarings(const order *order) { return sum_squarings(order, 0); }
 
 static bool is_all_on_host(const targets *targets) {
     for (uint64_t k = 0; k < targets->count; k++)
@@ -95,13 +93,14 @@ static void name_job(const order *order, job *job) {
 
 void order_describe(const order *order, job *job) {
     const targets *targets = &order->targets;
-    const double work = sum_squarings(order, 1);
+    const double work = work_in(order);
     name_job(order, job);
     job->units = targets->count;
     job->rate_name = "microseconds a squaring";
     job->is_brief = work < brief_work;
-    job->suits_cpu = is_all_on_host(targets) || (work < most_work_for_cpu && order->wishes.path != PATH_TUNED);
+    job->needs_fft = !is_all_on_host(targets);
+    job->suits_cpu = !job->needs_fft || (work < most_work_for_cpu && order->wishes.path != PATH_TUNED);
     job->is_solitary = targets->count == 1;
-    job->is_timed = order->iterations > 0 && !job->is_brief;
+    job->is_timed = job->is_solitary && !job->is_brief;
     job->save_seconds = targets->count ? targets->list[0].n / saved_bits_a_second : 0;
 }

@@ -20,9 +20,6 @@ int order_read(method method, const arguments *given, order *read);
 /* Fills in what create must tell the frame. */
 void order_describe(const order *order, job *job);
 
-/* Roughly how many it takes. */
-double order_squarings(const order *order);
-
 /* The same number with an odd k. */
 static inline form form_of(target target) {
     const int twos = __builtin_ctzll(target.k);

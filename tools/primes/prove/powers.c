@@ -45,8 +45,8 @@ static void plan(chain *chain, bool has_failed) {
     chain->checking = 0;
 }
 
+/* START is never a mere copy of an unchecked VALUE, or an error in both would pass. */
 static int load(chain *chain, const snapshot *from) {
-    if (from == &chain->checked) return ring_copy(chain->ring, START, VALUE);
     TRY(ring_set(chain->ring, START, chain->checked.value));
     return has_product(chain, from->position) ? ring_set(chain->ring, PRODUCT, from->product) : 0;
 }
@@ -87,17 +87,18 @@ static int queue(chain *chain, int64_t most, int64_t *products) {
     return 0;
 }
 
-/* The value goes to the host and back first, so that the check covers the copy that is kept. Zeros would pass. */
+/* The value goes to the host and back first, so that the check covers the copy that is kept, and the next START. Zeros
+   would satisfy the equation. */
 static int compare(chain *chain, mpz_t value, mpz_t left, mpz_t right, bool *has_failed) {
     TRY(ring_get(chain->ring, VALUE, value));
     TRY(ring_set(chain->ring, VALUE, value));
+    TRY(ring_copy(chain->ring, START, VALUE));
     TRY(ring_multiply(chain->ring, PRODUCT, VALUE, 0));
     TRY(ring_get(chain->ring, PRODUCT, left));
     TRY(ring_get(chain->ring, SCRATCH, right));
     *has_failed = mpz_cmp(left, right) != 0 || (!mpz_sgn(left) && mpz_sgn(chain->checked.value));
-    if (*has_failed) return 0;
-    chain_pass(chain, chain->position, value);
-    return ring_copy(chain->ring, START, VALUE);
+    if (!*has_failed) chain_pass(chain, chain->position, value);
+    return 0;
 }
 
 static int inspect(chain *chain, bool *has_failed) {

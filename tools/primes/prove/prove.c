@@ -8,8 +8,8 @@
 #include "order.h"
 #include "self_test.h"
 
-/* A self-test takes as long as several hundred squarings on a card, most of it on the host. */
-static const double fewest_squarings_to_test = 100000;
+/* The self-test of a very large number takes as long as a thousand squarings on a card, nearly all on the host. */
+enum { FEWEST_ITERATIONS_TO_TEST = 100000 };
 
 typedef struct finding {
     target target;
@@ -55,7 +55,8 @@ static int start(job *job) {
     if (chain->ring && !job->is_brief && !targets->path)
         job_remark(job, "%s on %s: the %s path, %" PRId64 " words of %.2f bits", job->title, job->device,
                    ring_path_name(chain->ring), chain->length, (double)chain->form.n / (double)chain->length);
-    if (order_squarings(&self->order) < fewest_squarings_to_test) job->is_brief = true;
+    const int64_t iterations = self->order.iterations;
+    if (chain->ring) job->is_brief = iterations != WHOLE_TEST && iterations < FEWEST_ITERATIONS_TO_TEST;
     return 0;
 }
 
@@ -89,9 +90,11 @@ static int advance(job *job) {
     const chain *chain = &self->test.chain;
     const stage stage = self->test.stage;
     const int64_t before = chain->position;
-    if (self->began == 0) self->began = clock_seconds();
     TRY(test_advance(&self->test));
-    if (self->test.stage == stage && chain->position > before) self->squarings += (double)(chain->position - before);
+    if (self->began == 0) /* the first slice is short, and has loaded the value and perhaps compiled kernels */
+        self->began = clock_seconds();
+    else if (self->test.stage == stage && chain->position > before)
+        self->squarings += (double)(chain->position - before);
     if (self->squarings > 0) job->rate = 1e6 * (clock_seconds() - self->began) / self->squarings;
     if (self->test.stage != stage && job->is_solitary && clock_seconds() - self->began > 1)
         job_remark(job, "%s is a probable prime: the proof takes as long again", chain->name);
