@@ -8,7 +8,7 @@ __declspec(dllimport) int printf(const char *format, ...);
 __declspec(dllimport) void exit(int status);
 
 /* Microsoft's compiler expects these of its library. */
-int _fltused; /* NOLINT(bugprone-reserved-identifier) */
+int _fltused; /* NOLINT(clang-diagnostic-reserved-identifier) */
 
 static int run(const char *body) {
     float x[4] = {1, 2, 3, 4}, y[4] = {10, 20, 30, 40}, a = 2;

@@ -10,7 +10,7 @@
 #include <windows.h>
 
 /* MinGW's start-up code would take the `*` of a formula for a wild card. */
-int _dowildcard = 0; /* NOLINT(bugprone-reserved-identifier) */
+int _dowildcard = 0; /* NOLINT(clang-diagnostic-reserved-identifier) */
 
 static UINT console_page;
 static void (*clearing_up)(void);
