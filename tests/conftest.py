@@ -31,6 +31,12 @@ def device(request):
 
 
 @pytest.fixture
+def optimised(monkeypatch):
+    """PoCL optimises the kernels that this test is the first to use. That repays those which run for seconds."""
+    monkeypatch.setenv("POCL_EXTRA_BUILD_FLAGS", "")
+
+
+@pytest.fixture
 def mock_cuda():
     """Settings for machine.run and machine.run_python, under which the child's device is the mock CUDA driver."""
     return machine.mock_cuda_settings()

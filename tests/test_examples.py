@@ -1,9 +1,11 @@
 """The programs in examples/ print what they promise."""
 
 import machine
+import pytest
 from binding import BUILD
 
 
+@pytest.mark.usefixtures("optimised")
 def test_the_tour_does_three_jobs_and_names_the_device(device):
     done = machine.run(BUILD / "examples" / "tour", SHOAL_DEVICE=device)
     answers, devices = zip(*(line.rsplit(", on ", 1) for line in done.stdout.splitlines()), strict=True)

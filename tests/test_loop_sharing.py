@@ -9,6 +9,7 @@ from binding import BUILD, ROOT
 
 def run_ranks(count, *command, **settings):
     options = "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"
+    options += "--mca", "pml", "ob1"  # which spares each rank a search for network cards
     return machine.run("mpirun", *options, "-n", count, *command, OMPI_MCA_btl="^tcp,openib", **settings)
 
 

@@ -18,6 +18,7 @@ ONE_FOR_EACH_KERNEL = [((3, 1001), 0), ((37, 203), 1), ((1003, 131), 0), ((15000
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "int64"])
+@pytest.mark.usefixtures("optimised")
 def test_sums_of_matrices_of_every_proportion(device, dtype):
     """Each element size has its own vector width. A sum of random integers shows any element missed or repeated."""
     thin_out(device, dtype == "int16")
@@ -37,6 +38,7 @@ def test_sums_along_a_middle_axis(device):
 @pytest.mark.parametrize(
     "shape", [(3_000_001, 3), (3, 3_000_001), (2901, 3001), (34001, 1029), (70001, 35, 3)], ids=str
 )
+@pytest.mark.usefixtures("optimised")
 def test_sums_large_enough_to_fill_a_card(device, shape):
     a = sample("int16" if shape != (34001, 1029) else "int32", shape)
     check("sum(a, 0), sum(a, 1), sum(a)", a=a)
@@ -151,6 +153,7 @@ def test_float32_columns_do_not_drift(device):
     assert_same(evaluate("mean(a, 0)", a=a), a[0])
 
 
+@pytest.mark.usefixtures("optimised")
 def test_a_sum_repeats_bit_for_bit(device):
     a = sample("float64", 250_000)
     assert len({evaluate("sum(a)", a=a).tobytes() for _ in range(200)}) == 1

@@ -49,6 +49,7 @@ def test_rows_that_end_at_the_edges_of_tiles_and_of_blocks_of_tiles(device, tile
 
 
 @pytest.mark.parametrize("shape", [(6_000_001, 3), (3, 6_000_001), (2901, 3001), (70001, 35, 3)], ids=str)
+@pytest.mark.usefixtures("optimised")
 def test_sizes_that_fill_a_card(device, shape):
     thin_out(device, shape == (70001, 35, 3))
     check("a.cumsum(0, np.int32), a.cumsum(1, np.int32), a.cumsum(dtype=np.int32)", a=sample("int32", shape))

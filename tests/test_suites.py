@@ -13,6 +13,8 @@ SUITES = sorted(path.stem for path in machine.TESTS.glob("*_suite.c*"))
 ON_DEVICES = [suite for suite in SUITES if not suite.startswith("mock_")]
 ON_MOCK = [suite for suite in SUITES if suite.startswith("mock_") or suite == "array_suite"]
 
+in_each_build = pytest.mark.parametrize("build", [BUILD, SANITIZED], ids=["plain", "sanitized"])
+
 
 def run_suite(build, suite, **settings):
     if build == SANITIZED and not build.exists():
@@ -36,19 +38,16 @@ def run_suite(build, suite, **settings):
     assert passed, done.stdout + done.stderr
 
 
+@in_each_build
 @pytest.mark.parametrize("suite", ON_DEVICES)
-def test_suite(device, suite):
-    run_suite(BUILD, suite, SHOAL_DEVICE=device)
-
-
-@pytest.mark.parametrize("suite", ON_DEVICES)
-def test_suite_sanitized(device, suite):
-    if machine.is_gpu(device):
+def test_suite(device, suite, build):
+    """A suite's two runs are neighbours, so that one worker takes both and the second finds its kernels compiled."""
+    if build == SANITIZED and machine.is_gpu(device):
         pytest.skip("a card's driver needs the addresses that ASan reserves")
-    run_suite(SANITIZED, suite, SHOAL_DEVICE=device)
+    run_suite(build, suite, SHOAL_DEVICE=device)
 
 
-@pytest.mark.parametrize("build", [BUILD, SANITIZED], ids=["plain", "sanitized"])
+@in_each_build
 @pytest.mark.parametrize("suite", ON_MOCK)
 def test_suite_on_mock_cuda(suite, build):
     run_suite(build, suite, **machine.mock_cuda_settings(build))
