@@ -8,7 +8,8 @@ WINDOWS := build/windows
 WINDOWS_FORMATS := build/windows-formats
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run install deb test lint bench clean test-builds windows windows-packages test-windows
+.PHONY: all run install deb test lint bench clean test-builds windows test-windows
+.PHONY: test-packages lint-packages windows-packages wine-packages
 
 all:
 	@scripts/need-packages $(PACKAGES)
@@ -48,27 +49,33 @@ windows-packages:
 	scripts/windows-formats $*
 
 # To be quick, this build is not optimised, and has the file formats' libraries only if `make windows` has built them.
-test-windows: $(PYTHON)
-	@scripts/need-packages wine wine64 ocl-icd-libopencl1 pocl-opencl-icd clang lld
+test-windows: wine-packages $(PYTHON)
 	$(MAKE) windows WINDOWS=build/windows-test WINDOWS_FORMATS=$(wildcard $(WINDOWS_FORMATS)) \
 		CMAKE_OPTIONS="$(CMAKE_OPTIONS) -DCMAKE_BUILD_TYPE=None"
 	$(PYTHON) -m pytest -n $(JOBS) --confcutdir=tests/windows tests/windows $(TESTS)
 
-test: test-builds $(PYTHON)
-	$(PYTHON) -m pytest -n $(JOBS) $(TESTS)
+wine-packages:
+	@scripts/need-packages wine wine64 ocl-icd-libopencl1 pocl-opencl-icd clang lld
 
-test-builds:
+test: test-builds $(PYTHON)
+	$(PYTHON) -m pytest -n $(JOBS) --dist worksteal $(TESTS)
+
+test-packages:
 	@scripts/need-packages $(PACKAGES) $(VKFFT_PACKAGES) g++ libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd \
 		gfortran locales openmpi-bin libopenmpi-dev libopenblas-dev libfftw3-dev libclblast-dev \
 		git pkgconf dpkg-dev file man-db gmp-ecm
+
+test-builds: test-packages
 	cmake -B build -DSHOAL_TESTS=ON $(CMAKE_OPTIONS)
 	cmake --build build -j $(JOBS)
-	cmake -B build/sanitize -DSHOAL_TESTS=ON -DSHOAL_SANITIZE=ON $(CMAKE_OPTIONS)
+	cmake -B build/sanitize -DSHOAL_TESTS=ON -DSHOAL_SANITIZE=ON -DSHOAL_PRIMES=OFF $(CMAKE_OPTIONS)
 	cmake --build build/sanitize -j $(JOBS)
 
-lint: test-builds $(PYTHON)
-	@scripts/need-packages git clang clang-format clang-tidy gcc-mingw-w64-x86-64-win32
+lint: lint-packages test-builds $(PYTHON)
 	scripts/lint
+
+lint-packages:
+	@scripts/need-packages git clang clang-format clang-tidy gcc-mingw-w64-x86-64-win32
 
 # The peers are whichever your own Python has. Without NumPy there, the tests' Python serves.
 bench: all
