@@ -84,7 +84,7 @@ static void open_part(void *context, int64_t part) {
 
 static int cuda_open(device *device) {
     CUdevice handle = 0;
-    int major = 0, minor = 0, driver = 0;
+    int major = 0, minor = 0, driver = 0, local_memory = 48 << 10;
     size_t memory = 0;
     CUresult result = api.cuDeviceGet(&handle, device->ordinal);
     if (!result) result = api.cuDriverGetVersion(&driver);
@@ -95,6 +95,8 @@ static int cuda_open(device *device) {
     if (!result) result = api.cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, handle);
     if (!result) result = api.cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, handle);
     if (!result) TRY(nvrtc_open(device, 10 * major + minor, driver));
+    if (!result && nvrtc_has_exact_target(10 * major + minor))
+        result = api.cuDeviceGetAttribute(&local_memory, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, handle);
 
     card *card = device->state = calloc(1, sizeof *card);
     if (!card) return fail_host_memory();
@@ -113,7 +115,7 @@ static int cuda_open(device *device) {
     device->memory = device->largest_buffer = memory;
     device->argument_bytes = 4096;
     device->largest_group = 1024;
-    device->local_memory = 48 << 10;
+    device->local_memory = (uint64_t)local_memory;
     device->has_doubles = true;
     device->has_fast_doubles = nvidia_has_fast_doubles(major, minor);
     return 0;

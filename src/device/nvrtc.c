@@ -112,6 +112,12 @@ static bool supports(int architecture) {
     return false;
 }
 
+/* A target such as sm_90a, which is for that one architecture, lifts the limit of 48 KiB on local memory. Releases
+   before 13 have such targets, but keep the limit. */
+bool nvrtc_has_exact_target(int architecture) { return major >= 13 && architecture >= 90; }
+
+static const char *target_suffix(int architecture) { return nvrtc_has_exact_target(architecture) ? "a" : ""; }
+
 int nvrtc_open(device *device, int architecture, int driver) {
     if (!major) TRY(load(driver));
     if (!supports(architecture))
@@ -119,14 +125,14 @@ int nvrtc_open(device *device, int architecture, int driver) {
                     "NVRTC %d.%d cannot compile for the %s (sm_%d): set SHOAL_NVRTC to a release that "
                     "can, or use opencl",
                     major, minor, device->model, architecture);
-    text_print(&device->identity, "NVRTC %d.%d sm_%d", major, minor, architecture);
+    text_print(&device->identity, "NVRTC %d.%d sm_%d%s", major, minor, architecture, target_suffix(architecture));
     for (int k = 0; k < option_count(); k++) text_print(&device->identity, " %s", OPTIONS[k]);
     return 0;
 }
 
 int nvrtc_compile(const device *device, int architecture, const char *source, text *binary) {
     char target[32];
-    snprintf(target, sizeof target, "-arch=sm_%d", architecture);
+    snprintf(target, sizeof target, "-arch=sm_%d%s", architecture, target_suffix(architecture));
     const char *options[COUNT_OF(OPTIONS) + 1] = {target};
     memcpy(options + 1, OPTIONS, sizeof OPTIONS);
 
