@@ -3,6 +3,7 @@
    Faults come from the environment, which is read at each call:
      MOCK_CUDA_CARDS=n     how many cards there are (1)
      MOCK_CUDA_DRIVER=n    the driver's version (13000)
+     MOCK_CUDA_MAJOR=n     the cards' compute capability is n.0 (9)
      MOCK_CUDA_TOTAL=bytes the card's memory
      MOCK_CUDA_FREE=bytes  allocations fail beyond this total, as if other processes held the rest
      MOCK_CUDA_NO_PINNING  host memory cannot be pinned
@@ -91,7 +92,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     (void)device;
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = 132; return 0;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; return 0;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = (int)setting("MOCK_CUDA_MAJOR", 9); return 0;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = 0; return 0;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = 227 << 10; return 0;
     default: return INVALID_VALUE;

@@ -167,6 +167,16 @@ ISOLATED_TEST(graphs_hold_every_launch_in_order_and_are_freed) {
     assert_int_equal(*graphs, 0);
 }
 
+ISOLATED_TEST(an_older_card_keeps_the_plain_target_and_its_local_memory) {
+    setenv("MOCK_CUDA_MAJOR", "8", 1);
+    shoal_kernel *kernel = shoal_kernel_create("SHOAL_KERNEL void f(int n) {}", "f", NULL, 32, NULL);
+    assert_non_null(kernel);
+    shoal_kernel_free(kernel);
+    int64_t bytes = 0;
+    assert_ok(shoal_kernel_local_memory(NULL, &bytes));
+    assert_int_equal(bytes, 48 << 10);
+}
+
 ISOLATED_TEST(a_recording_keeps_to_one_card_and_reports_its_fault) {
     setenv("MOCK_CUDA_CARDS", "2", 1);
     setenv("MOCK_CUDA_FAULT", "1", 1);
@@ -191,6 +201,7 @@ int main(void) {
         cmocka_unit_test(a_fault_loses_the_card_and_nothing_else),
         cmocka_unit_test(a_fault_shows_in_a_staged_copy),
         cmocka_unit_test(graphs_hold_every_launch_in_order_and_are_freed),
+        cmocka_unit_test(an_older_card_keeps_the_plain_target_and_its_local_memory),
         cmocka_unit_test(a_recording_keeps_to_one_card_and_reports_its_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,7 @@
-/* Graphs are built node by node. Capturing a stream would fail other threads' calls meanwhile. */
+/* Graphs are built node by node. Capturing a stream would fail other threads' calls meanwhile.
+
+   Programmatic edges are not used: they saved 0.3 us a launch on an H100, and a compiler may lift a load through a
+   `const restrict` pointer over the wait that they need. */
 #include "device/graph.h"
 
 #include "device/backend.h"

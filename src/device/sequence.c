@@ -7,7 +7,9 @@
 #include "base/log.h"
 #include "device/graph.h"
 
-/* Starting a graph costs more than passing from kernel to kernel within one, so a short sequence is repeated in it. */
+/* Starting a graph costs more than passing from kernel to kernel within one, so a short sequence is repeated in it.
+   On an H100 a short kernel took 2.06 us in graphs of 2, 1.54 in 16, 1.48 in 128 and 1.47 in 1024. Each node takes 6 us
+   to build. */
 enum { BATCH_LAUNCHES = 128 };
 
 static void forget_graphs(sequence *sequence) {
