@@ -151,12 +151,11 @@ def test_an_error_before_a_stop_is_caught_after_it(tmp_path):
 
 
 def test_a_file_resumes_within_its_numbers(tmp_path):
-    """Every run is stopped in its first slice after the self-test, so there are stops in each stage of both of the twins."""
+    """Every run is stopped in its first slice, so there are stops in each stage of both twins."""
     (tmp_path / "in.txt").write_text("1:T:1:2:3\n3 1209\n177 1032\n")
-    for stops in itertools.count():
-        done = with_faults(tmp_path, "stop@4", "llr", "in.txt", "--results", "out.txt", *KEEP)
-        if done.returncode != -signal.SIGTERM:
-            break
+    stops = 0
+    while with_faults(tmp_path, "stop@4", "llr", "in.txt", "--results", "out.txt", *KEEP).returncode == -signal.SIGTERM:
+        stops += 1
     lines = [llr_line(3, 1209, 1), llr_line(177, 1032, 1), llr_line(177, 1032, -1)]
     assert (tmp_path / "out.txt").read_text().splitlines() == lines and lines[2].count("is prime") and stops > 8
     assert names_in(tmp_path) == ["in.txt", "out.txt"]

@@ -101,7 +101,7 @@ static char *without_blanks(const char *text, bool has_one_power_sign) {
     for (; *text; text++) {
         const bool is_power = has_one_power_sign && !strncmp(text, "**", 2);
         const bool parts_digits = to > copy && isalnum((unsigned char)to[-1]) && isalnum((unsigned char)text[1]);
-        if (!isspace((unsigned char)*text) || parts_digits) *to++ = is_power ? '^' : *text;
+        if (!isspace((unsigned char)*text) || parts_digits) *to++ = (char)(is_power ? '^' : *text);
         text += is_power;
     }
     *to = 0;
