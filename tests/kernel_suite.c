@@ -140,6 +140,47 @@ TEST(threads_share_local_memory_across_a_barrier) {
     for (int k = 0; k < COUNT_OF(x); k++) assert_computed(x[k] == (k ^ 63) + k / 64 * 1000 + 195000000);
 }
 
+TEST(a_team_shares_local_memory_across_its_own_barrier) {
+    need_groups();
+    /* clang-format off */
+    const char *const source = SOURCE(
+        SHOAL_KERNEL void test(int *x) {
+            SHOAL_GROUP_MEMORY int tile[SHOAL_GROUP_SIZE];
+            tile[shoal_thread_index()] = x[shoal_global_index()];
+            shoal_team_barrier();
+            x[shoal_global_index()] = tile[shoal_thread_index() ^ 31];
+        });
+    /* clang-format on */
+    int x[3 * 128];
+    for (int k = 0; k < COUNT_OF(x); k++) x[k] = 7 * k;
+    run_over(source, "SHOAL_RESIDENT_GROUPS=4", 3, 128, SHOAL_INT32, x, COUNT_OF(x));
+    for (int k = 0; k < COUNT_OF(x); k++) assert_computed(x[k] == 7 * (k ^ 31));
+}
+
+/* Each thread adds to what its twin in the group before has posted. There are more groups than a card holds at once. */
+TEST(a_group_may_wait_for_one_that_started_before_it) {
+    need_groups();
+    /* clang-format off */
+    const char *const source = SOURCE(
+        SHOAL_KERNEL void test(int64_t *x) {
+            SHOAL_GROUP_MEMORY int64_t turn;
+            if (shoal_thread_index() == 0) turn = shoal_atomic_add(x, 1);
+            shoal_barrier();
+            SHOAL_GLOBAL int64_t *box = x + 1 + turn * SHOAL_GROUP_SIZE + shoal_thread_index();
+            int64_t before;
+            do before = shoal_atomic_load(box);
+            while (shoal_group_minimum(before) == 0);
+            shoal_atomic_store(box + SHOAL_GROUP_SIZE, before + ((int64_t)1 << 32));
+        });
+    /* clang-format on */
+    enum { GROUPS = 5000, SIZE = 64 };
+    static int64_t x[1 + (GROUPS + 1) * SIZE];
+    memset(x, 0, sizeof x);
+    for (int k = 1; k <= SIZE; k++) x[k] = k;
+    run_over(source, NULL, GROUPS, SIZE, SHOAL_INT64, x, COUNT_OF(x));
+    for (int64_t k = 0; k + 1 < COUNT_OF(x); k++) assert_computed(x[k + 1] == (k / SIZE << 32) + k % SIZE + 1);
+}
+
 /* clang-format off */
 static const char ATOMICS[] = SOURCE(
     SHOAL_KERNEL void test(T *x) {
@@ -404,6 +445,8 @@ int main(void) {
         cmocka_unit_test(collectives_of_every_type_reach_every_thread),
         cmocka_unit_test(real_collectives_keep_their_order_and_pass_nan_on),
         cmocka_unit_test(threads_share_local_memory_across_a_barrier),
+        cmocka_unit_test(a_team_shares_local_memory_across_its_own_barrier),
+        cmocka_unit_test(a_group_may_wait_for_one_that_started_before_it),
         cmocka_unit_test(a_group_may_declare_all_the_local_memory_that_is_reported),
         cmocka_unit_test(atomics_lose_no_update),
         cmocka_unit_test(vectors_move_sixteen_bytes),

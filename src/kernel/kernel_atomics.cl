@@ -8,6 +8,17 @@
 #define SHOAL_ATOMIC_SUB_(space, T) \
     SHOAL_OVERLOAD_ T shoal_atomic_sub(space T *at, T value) { return shoal_atomic_add(at, -value); }
 
+/* On NVIDIA's cards a volatile access is a relaxed atomic one, and far cheaper than an update. */
+#if CUDA || defined(POINTERS_NVIDIA)
+#define SHOAL_ATOMIC_ACCESS_(space, T)                                                   \
+    SHOAL_OVERLOAD_ T shoal_atomic_load(space T *at) { return *(volatile space T *)at; } \
+    SHOAL_OVERLOAD_ void shoal_atomic_store(space T *at, T value) { *(volatile space T *)at = value; }
+#else
+#define SHOAL_ATOMIC_ACCESS_(space, T)                                                     \
+    SHOAL_OVERLOAD_ T shoal_atomic_load(space T *at) { return shoal_atomic_or(at, (T)0); } \
+    SHOAL_OVERLOAD_ void shoal_atomic_store(space T *at, T value) { shoal_atomic_exchange(at, value); }
+#endif
+
 #if CUDA
 /* CUDA has signed 64-bit forms only where the sign matters. */
 #define SHOAL_ATOMICS_(T, Bits)                    \
@@ -19,7 +30,8 @@
     SHOAL_ATOMIC_(, T, max, atomicMax, T)          \
     SHOAL_ATOMIC_(, T, and, atomicAnd, Bits)       \
     SHOAL_ATOMIC_(, T, or, atomicOr, Bits)         \
-    SHOAL_ATOMIC_(, T, xor, atomicXor, Bits)
+    SHOAL_ATOMIC_(, T, xor, atomicXor, Bits)       \
+    SHOAL_ATOMIC_ACCESS_(, T)
 SHOAL_ATOMICS_(i32, u32)
 SHOAL_ATOMICS_(u32, u32)
 SHOAL_ATOMICS_(i64, u64)
@@ -41,7 +53,8 @@ SHOAL_ATOMIC_SUB_(, f64)
     SHOAL_ATOMIC_(space, T, max, prefix##_max, T)       \
     SHOAL_ATOMIC_(space, T, and, prefix##_and, T)       \
     SHOAL_ATOMIC_(space, T, or, prefix##_or, T)         \
-    SHOAL_ATOMIC_(space, T, xor, prefix##_xor, T)
+    SHOAL_ATOMIC_(space, T, xor, prefix##_xor, T)       \
+    SHOAL_ATOMIC_ACCESS_(space, T)
 
 /* It compares bits, since a NaN never equals itself. */
 #define SHOAL_ATOMIC_REAL_(space, T, Bits)                                                                          \

@@ -4,7 +4,7 @@
    macros that write those functions; a macro that is for the user may not. */
 #if CUDA
 #define SHOAL_CUDA 1
-#define SHOAL_ENTRY_ extern "C" __global__ __launch_bounds__(SHOAL_GROUP_SIZE)
+#define SHOAL_ENTRY_ extern "C" __global__ __launch_bounds__(SHOAL_BOUNDS_)
 #define SHOAL_FUNCTION static __device__ __forceinline__
 #define SHOAL_OVERLOAD_ SHOAL_FUNCTION
 #define SHOAL_GLOBAL
@@ -19,6 +19,7 @@
 INLINE int64_t shoal_group_index(void) { return blockIdx.x; }
 INLINE int64_t shoal_group_count(void) { return gridDim.x; }
 INLINE void shoal_barrier(void) { __syncthreads(); }
+INLINE void shoal_team_barrier(void) { __syncwarp(); }
 #else
 #define SHOAL_OPENCL 1
 #define SHOAL_ENTRY_ __kernel __attribute__((reqd_work_group_size(SHOAL_GROUP_SIZE, 1, 1)))
@@ -35,6 +36,7 @@ INLINE void shoal_barrier(void) { __syncthreads(); }
 INLINE int64_t shoal_group_index(void) { return (unsigned)get_group_id(0); }
 INLINE int64_t shoal_group_count(void) { return (unsigned)get_num_groups(0); }
 INLINE void shoal_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+INLINE void shoal_team_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 #endif
 #define SHOAL_UNROLL _Pragma("unroll")
 

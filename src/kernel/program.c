@@ -19,6 +19,13 @@ static const char *const TAKEN_NAMES[] = {
                      "virtual try catch throw export explicit mutable concept requires",
     [DIALECT_OPENCL] = "kernel global local constant private generic half pipe read_only write_only read_write"};
 
+/* It follows the defines, which may ask that so many groups fit a multiprocessor at once. */
+static const char BOUNDS[] = "#ifdef SHOAL_RESIDENT_GROUPS\n"
+                             "#define SHOAL_BOUNDS_ SHOAL_GROUP_SIZE, SHOAL_RESIDENT_GROUPS\n"
+                             "#else\n"
+                             "#define SHOAL_BOUNDS_ SHOAL_GROUP_SIZE\n"
+                             "#endif\n";
+
 int program_write_defines(const char *list, text *lines) {
     for (lexeme at = lexeme_first(list); at.kind != LEXEME_END;) {
         if (lexeme_take(&at, ";")) continue;
@@ -145,6 +152,7 @@ int program_write(const device *device, const void *context, text *out) {
     rename_all(out, TAKEN_NAMES[device->dialect]);
     rename_functions(out, program->source);
     write_span(device, out, program->defines, strchr(program->defines, 0));
+    text_add(out, BOUNDS);
     text_add(out, "#line 1 \"source\"\n");
 
     const char *from = program->source;
