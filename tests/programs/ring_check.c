@@ -2,12 +2,12 @@
 
    ring_check lengths PATH K C
        Lists each length with the least and the greatest n for which it is the first.
-   ring_check check PATH SQUARINGS CASE...
-       Runs a random value through squarings and products. A case is K,N,C or K,N,C,LENGTH.
-   ring_check edges PATH SQUARINGS CASE...
-       The same, and then values such as 0, 1, -1 and all ones.
-   ring_check measure PATH SQUARINGS CASE...
-       Only squares, and compares nothing.
+   ring_check plans THREADS LOCAL_BYTES
+       Lists each length with its tuned plan on a card whose groups have so much.
+   ring_check squares|products|edges|measure PATH SQUARINGS CASE...
+       `squares` runs a random value through that many squarings, which is all that GMP has to do. `products` goes on
+       to multiply, and `edges` to other addends and to values such as 0, 1, -1 and all ones. `measure` times the
+       squarings, and compares nothing. A case is K,N,C or K,N,C,LENGTH.
 
    PATH is best, plain or tuned. Each case prints a line of names and values. Its verdict is `agrees`, `differs`, or
    `inexact` if the ring gave too much round-off for its answer to count. Any that differs makes the status 1. */
@@ -17,10 +17,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fused/plan.h"
 #include "report.h"
+#include "ring/layout.h"
 #include "ring/ring.h"
 
 enum { X, Y, REGISTERS };
+
+typedef enum mode { LENGTHS, SQUARES, PRODUCTS, EDGES, MEASURE } mode;
 
 typedef struct trial {
     form form;
@@ -66,6 +70,12 @@ static int compare(trial *trial) {
     if (round_off < ROUND_OFF_LIMIT) return trial->differing += mpz_cmp(trial->spare, trial->x) != 0, 0;
     trial->inexact++;
     return ring_set(trial->ring, X, trial->x);
+}
+
+static int check_squares(trial *trial, int64_t squarings) {
+    TRY(ring_set(trial->ring, X, trial->x));
+    TRY(square(trial, squarings, -2));
+    return compare(trial);
 }
 
 static int check_value(trial *trial, int64_t squarings) {
@@ -135,12 +145,14 @@ static int measure(trial *trial, int64_t squarings) {
     return 0;
 }
 
-static int check(trial *trial, int64_t squarings, bool has_edges, gmp_randstate_t random) {
-    TRY(check_value(trial, squarings));
+static int check(trial *trial, mode mode, int64_t squarings, gmp_randstate_t random) {
+    TRY(mode == SQUARES ? check_squares(trial, squarings) : check_value(trial, squarings));
     const bool is_inexact = trial->inexact > 0;
     printf(" round_off=%.4f", trial->round_off);
-    if (has_edges) TRY(check_edges(trial, random));
-    if (has_edges) printf(" inexact_edges=%d", trial->inexact - is_inexact);
+    if (mode == EDGES) {
+        TRY(check_edges(trial, random));
+        printf(" inexact_edges=%d", trial->inexact - is_inexact);
+    }
     printf(" verdict=%s\n", trial->differing ? "differs" : is_inexact ? "inexact" : "agrees");
     return trial->differing ? JOB_FAILED : 0;
 }
@@ -155,12 +167,12 @@ static int read_case(const char *text, form *form, int64_t *length) {
     return fail_usage("`%s` is not K,N,C or K,N,C,LENGTH", text);
 }
 
-static int run_case(const char *mode, ring_path path, int64_t squarings, const char *text) {
+static int run_case(mode mode, ring_path path, int64_t squarings, const char *text) {
     trial trial = {0};
     int64_t length;
     TRY(read_case(text, &trial.form, &length));
     const form form = trial.form;
-    if (!length) length = ring_first_length(form);
+    if (!length) length = ring_first_length(form, path);
     TRY(ring_create(form, length, path, REGISTERS, &trial.ring));
     printf("k=%" PRIu64 " n=%" PRId64 " c=%d length=%" PRId64 " path=%s", form.k, form.n, form.c, length,
            ring_path_name(trial.ring));
@@ -173,8 +185,7 @@ static int run_case(const char *mode, ring_path path, int64_t squarings, const c
     gmp_randinit_mt(random);
     gmp_randseed_ui(random, (unsigned long)form.n);
     mpz_urandomm(trial.x, random, trial.modulus);
-    const int status = strcmp(mode, "measure") == 0 ? measure(&trial, squarings)
-                                                    : check(&trial, squarings, strcmp(mode, "edges") == 0, random);
+    const int status = mode == MEASURE ? measure(&trial, squarings) : check(&trial, mode, squarings, random);
     fflush(stdout);
     gmp_randclear(random);
     mpz_clears(trial.modulus, trial.x, trial.y, trial.spare, NULL);
@@ -184,34 +195,50 @@ static int run_case(const char *mode, ring_path path, int64_t squarings, const c
 
 /* The greatest n whose first length is at most `length`, given one that is. */
 static int64_t last_exponent(form form, ring_path path, int64_t length) {
-    (void)path;
     for (int64_t step = INT64_C(1) << 32; step; step /= 2) {
-        const int64_t needed = ring_first_length((struct form){form.k, form.n + step, form.c});
+        const int64_t needed = ring_first_length((struct form){form.k, form.n + step, form.c}, path);
         if (needed && needed <= length) form.n += step;
     }
     return form.n;
 }
 
 static void list_lengths(form form, ring_path path) {
-    for (int64_t length; (length = ring_first_length(form));) {
+    for (int64_t length; (length = ring_first_length(form, path));) {
         const int64_t last = last_exponent(form, path, length);
         printf("length=%" PRId64 " least=%" PRId64 " greatest=%" PRId64 "\n", length, form.n, last);
         form.n = last + 1;
     }
 }
 
+static int list_plans(card card) {
+    for (int64_t length = SHORTEST_LENGTH; length; length = length_after(length)) {
+        plan plan;
+        if (!plan_choose(length, &card, &plan)) return fail("%" PRId64 " words have no plan", length);
+        printf("length=%" PRId64 " height=%d width=%d middle=%d column_radix=%d column_threads=%d\n", length,
+               plan_height(&plan), plan_width(&plan), plan.middle, plan.columns.radices[0], plan.columns.threads);
+    }
+    return 0;
+}
+
+static int find_name(const char *const *names, const char *name) {
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0) return i;
+    return -1;
+}
+
 int main(int count, char **arguments) {
-    if (count < 5) return fail_usage("the top of ring_check.c says how to use it");
-    const char *mode = arguments[1];
-    const ring_path path = strcmp(arguments[2], "plain") == 0   ? PATH_PLAIN
-                           : strcmp(arguments[2], "tuned") == 0 ? PATH_TUNED
-                                                                : PATH_BEST;
+    static const char *const modes[] = {"lengths", "squares", "products", "edges", "measure", NULL};
+    static const char *const paths[] = {[PATH_BEST] = "best", [PATH_PLAIN] = "plain", [PATH_TUNED] = "tuned", NULL};
+    if (count == 4 && strcmp(arguments[1], "plans") == 0)
+        return list_plans((card){(int)strtol(arguments[2], NULL, 10), strtoll(arguments[3], NULL, 10)});
+    const int chosen = count < 5 ? -1 : find_name(modes, arguments[1]);
+    const int path = count < 5 ? -1 : find_name(paths, arguments[2]);
+    if (chosen < 0 || path < 0) return fail_usage("the top of ring_check.c says how to use it");
     const uint64_t number = strtoull(arguments[3], NULL, 10);
-    if (strcmp(mode, "lengths") == 0)
-        return list_lengths((form){number, 1000, (int)strtol(arguments[4], NULL, 10)}, path), 0;
+    if (chosen == LENGTHS) list_lengths((form){number, 1000, (int)strtol(arguments[4], NULL, 10)}, (ring_path)path);
     int status = 0;
-    for (int i = 4; i < count; i++) {
-        const int own = run_case(mode, path, (int64_t)number, arguments[i]);
+    for (int i = 4; i < count && chosen != LENGTHS; i++) {
+        const int own = run_case((mode)chosen, (ring_path)path, (int64_t)number, arguments[i]);
         if (own) status = own;
     }
     return status;

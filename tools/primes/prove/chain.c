@@ -51,7 +51,7 @@ void chain_aim(chain *chain, form form) {
 
 int chain_open(chain *chain) {
     if (chain->ring) return 0;
-    if (!chain->length) chain->length = ring_first_length(chain->form);
+    if (!chain->length) chain->length = ring_first_length(chain->form, chain->wishes.path);
     chain->pace = pace_for(chain->form.n);
     return ring_create(chain->form, chain->length, chain->wishes.path, REGISTERS, &chain->ring);
 }
@@ -114,7 +114,7 @@ static int load(chain *chain) {
 
 /* Gives false if there is no longer length. */
 static bool grow(chain *chain) {
-    const int64_t first = ring_first_length(chain->form);
+    const int64_t first = ring_first_length(chain->form, chain->wishes.path);
     const int64_t longer = chain->length < first ? first : ring_next_length(chain->form, chain->length);
     if (longer) use_length(chain, chain->grown_length = longer);
     return longer;
@@ -138,8 +138,8 @@ static int recover(chain *chain, const char *fault, bool should_grow) {
 /* The first time, it is taken for the hardware's fault. If it comes again in the same place, it was the length's. */
 static int recover_from_round_off(chain *chain, double worst, int64_t slice_start) {
     const bool repeats = chain->suspect_to >= 0 && slice_start <= chain->suspect_to;
-    const bool is_too_short =
-        repeats || chain->length < ring_first_length(chain->form) || chain->lone_failures == MOST_LONE_FAILURES;
+    const bool is_too_short = repeats || chain->length < ring_first_length(chain->form, chain->wishes.path) ||
+                              chain->lone_failures == MOST_LONE_FAILURES;
     if (repeats) chain->errors.round_off--;
     if (!is_too_short) chain->errors.round_off++, chain->lone_failures++;
     chain->suspect_to = is_too_short ? -1 : chain->position < 0 ? 0 : chain->position;
@@ -240,7 +240,7 @@ void chain_restore(chain *chain, reader *from) {
         read_value(from, chain->recent.value);
         if (chain->course.sequence->read) read_value(from, chain->recent.product);
     }
-    const int64_t length = chain->length ? chain->length : ring_first_length(chain->form);
+    const int64_t length = chain->length ? chain->length : ring_first_length(chain->form, chain->wishes.path);
     if (!chain->wishes.length && chain->grown_length > length) use_length(chain, chain->grown_length);
     chain->last_check = clock_seconds();
     go_back(chain);

@@ -4,9 +4,8 @@
 #include "carry.h"
 
 #include <shoal.h>
-#include <stdbool.h>
-#include <string.h>
 
+#include "host.h"
 #include "report.h"
 #include "tuning.h"
 
@@ -73,10 +72,10 @@ SHOAL_SHARED(carrying,
 /* clang-format on */
 
 /* A chunk is never shorter than a window, and so the last holds bit n. Every length is a multiple of 32. */
-static carry_plan plan_carry(const weighting *of, bool is_on_host, int addend) {
+static carry_plan plan_carry(const weighting *of, int addend) {
     const int64_t n = of->bits - of->k_bits, word_of_n = n * of->length / of->bits;
     carry_plan plan = {.k = (int64_t)of->k,
-                       .chunk = is_on_host ? CPU_CHUNK : 1,
+                       .chunk = is_on_host() ? CPU_CHUNK : 1,
                        .word_of_n = word_of_n,
                        .unit_of_n = INT64_C(1) << (n - word_start(of, word_of_n)),
                        .length = (int32_t)of->length,
@@ -91,8 +90,7 @@ static carry_plan plan_carry(const weighting *of, bool is_on_host, int addend) {
 }
 
 int carry_sums(const weighting *of, const shoal_array *sums, int addend, shoal_array *words) {
-    const char *device = shoal_device_of(sums);
-    const carry_plan plan = plan_carry(of, strcmp(device, "cpu") == 0 || strcmp(device, "serial") == 0, addend);
+    const carry_plan plan = plan_carry(of, addend);
     int failed;
     shoal_for((range(i, 0, (of->length + plan.chunk - 1) / plan.chunk), array(const int64_t, sums),
                array(int32_t, words), val_as(carry_plan, plan), uses(carrying), status(failed)),

@@ -51,21 +51,25 @@ int fold_create(const layout *layout, fold *made) {
                    .top_words = (int32_t)(2 * (layout->used_words - layout->low_words))};
     const int status = make_tables(made, scale);
     mpz_clear(scale);
-    return status;
+    TRY(status);
+    made->product = shoal_empty(SHOAL_INT32, layout->weighting.length);
+    return made->product ? 0 : fail_library();
 }
 
 void fold_free(fold *fold) {
+    shoal_free(fold->product);
     shoal_free(fold->scale);
     shoal_free(fold->quotients);
     shoal_free(fold->remainders);
 }
 
-static int fold_words(const fold *fold, const shoal_array *words, int addend, shoal_array *sums) {
+static int fold_product(const fold *fold, int addend, shoal_array *sums) {
+    const shoal_array *words = fold->product;
     const shoal_array *scale = fold->scale, *quotients = fold->quotients, *remainders = fold->remainders;
     const int64_t low = fold->layout.low_words, c = fold->layout.form.c;
     const int64_t scale_words = fold->scale_words, top_words = fold->top_words;
     int failed;
-    shoal_for((range(j, 0, fold->layout.weighting.length), array(const int32_t, words), array(const int32_t, scale),
+    shoal_for((range(j, 0, fold->layout.weighting.length / 2), array(const int32_t, words), array(const int32_t, scale),
                array(const int32_t, quotients, 2), array(const int32_t, remainders, 2), array(int64_t, sums),
                val(low, c, scale_words, top_words, addend), status(failed)),
               {
@@ -83,7 +87,8 @@ static int fold_words(const fold *fold, const shoal_array *words, int addend, sh
 
 int fold_sums(const fold *fold, shoal_array *sums, int addend, shoal_array *words) {
     const weighting *of = &fold->layout.weighting;
-    TRY(carry_sums(of, sums, 0, words));
-    TRY(fold_words(fold, words, addend, sums));
-    return carry_sums(of, sums, 0, words);
+    const weighting lower_half = first_words(&fold->layout, of->length / 2);
+    TRY(carry_sums(of, sums, 0, fold->product));
+    TRY(fold_product(fold, addend, sums));
+    return carry_sums(&lower_half, sums, 0, words);
 }

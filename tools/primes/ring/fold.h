@@ -9,6 +9,7 @@
 typedef struct fold {
     layout layout;
     int32_t scale_words, top_words;
+    shoal_array *product;                /* its words */
     shoal_array *scale;                  /* K's words */
     shoal_array *quotients, *remainders; /* row i has the words of 2^(width * i) divided by K */
 } fold;
@@ -17,7 +18,8 @@ typedef struct fold {
 int fold_create(const layout *layout, fold *made);
 void fold_free(fold *fold);
 
-/* The words get K times the sums' value, plus addend/K. The sums are overwritten. */
+/* The words get K times the sums' value, plus addend/K. The sums are overwritten. The upper half of the words is
+   left alone, and should be zero. */
 int fold_sums(const fold *fold, shoal_array *sums, int addend, shoal_array *words);
 
 #endif

@@ -29,7 +29,7 @@ int64_t length_after(int64_t length) {
 }
 
 static layout weighted_layout(form form, int64_t length) {
-    const int k_bits = (int)lround(log2((double)form.k));
+    const int k_bits = 63 - __builtin_clzll(form.k);
     return (layout){.form = form, .weighting = {form.k, k_bits, form.c, form.n + k_bits, length}};
 }
 
@@ -44,17 +44,18 @@ static layout padded_layout(form form, int64_t length) {
     }
 }
 
-double layout_spare_bits(const layout *layout, bool is_tuned) {
+double layout_spare_bits(const layout *layout, double precision) {
     const weighting *of = &layout->weighting;
-    const double most = (is_tuned ? TUNED_BITS : PLAIN_BITS) - BITS_LOST_AN_OCTAVE * (log2((double)of->length) - 20) +
+    const double most = precision - BITS_LOST_AN_OCTAVE * (log2((double)of->length) - 20) +
                         (layout->is_padded ? PADDING_GAIN : -log2((double)of->k) / 2);
     return most - (double)of->bits / (double)of->length;
 }
 
-layout layout_choose(form form, int64_t length, bool is_tuned) {
+layout layout_choose(form form, int64_t length, double precision) {
     const layout weighted = weighted_layout(form, length), padded = padded_layout(form, length);
     if (weighted.weighting.k_bits > MOST_WEIGHTED_K_BITS) return padded;
-    return layout_spare_bits(&weighted, is_tuned) >= fmin(0, layout_spare_bits(&padded, is_tuned)) ? weighted : padded;
+    return layout_spare_bits(&weighted, precision) >= fmin(0, layout_spare_bits(&padded, precision)) ? weighted
+                                                                                                     : padded;
 }
 
 void layout_scale(const layout *layout, mpz_t scale) {

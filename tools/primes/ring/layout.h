@@ -22,11 +22,12 @@ bool length_exists(int64_t length);
 /* The next that exists, or 0. */
 int64_t length_after(int64_t length);
 
-/* The weighted layout if it is safe, and otherwise the safer of the two. */
-layout layout_choose(form form, int64_t length, bool is_tuned);
+/* The weighted layout if it is safe, and otherwise the safer of the two. `precision` is the transform's, from
+   tuning.h. */
+layout layout_choose(form form, int64_t length, double precision);
 
 /* How many more bits each word could have before round-off nears its limit. Below 0 the layout is not safe. */
-double layout_spare_bits(const layout *layout, bool is_tuned);
+double layout_spare_bits(const layout *layout, double precision);
 
 /* The number that the words' value is multiplied by to give x: k, or K. */
 void layout_scale(const layout *layout, mpz_t scale);

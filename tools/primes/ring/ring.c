@@ -6,8 +6,11 @@
 
 #include "carry.h"
 #include "fold.h"
+#include "fused/fused.h"
+#include "host.h"
 #include "plain.h"
 #include "report.h"
+#include "tuning.h"
 #include "words.h"
 
 enum { FEWEST_DEVICE_BITS = 1000 };
@@ -23,7 +26,8 @@ struct ring {
     layout layout;
     mpz_t scale;
     shoal_array **words, *sums;
-    plain *plain;
+    plain *plain; /* one of these two */
+    fused *fused;
     fold fold;
 };
 
@@ -39,36 +43,40 @@ static bool is_small(form form) {
 }
 
 static bool is_tuned(ring_path path) {
-    (void)path;
-    return false;
+    int is_gpu;
+    return path == PATH_TUNED || (path == PATH_BEST && !shoal_device_size(NULL, &is_gpu, NULL) && is_gpu);
 }
 
 /* ---- Lengths ---- */
 
-int64_t ring_first_length(form form) {
+static double precision_of(ring_path path) {
+    return is_tuned(path) ? TUNED_PRECISION : is_on_host() ? FFTW_PRECISION : CARD_FFT_PRECISION;
+}
+
+int64_t ring_first_length(form form, ring_path path) {
     if (is_small(form)) return SHORTEST_LENGTH;
     if (form.n > MOST_BITS) return 0;
-    const bool tuned = is_tuned(PATH_BEST);
+    const double precision = precision_of(path);
     for (int64_t length = SHORTEST_LENGTH; length; length = length_after(length)) {
-        const layout layout = layout_choose(form, length, tuned);
-        if (layout_spare_bits(&layout, tuned) >= 0) return length;
+        const layout layout = layout_choose(form, length, precision);
+        if (layout_spare_bits(&layout, precision) >= 0) return length;
     }
     return 0;
 }
 
 int64_t ring_next_length(form form, int64_t length) {
     const int64_t next = length_after(length);
-    return form.n >= NARROWEST_WORD * next ? next : 0;
+    return is_small(form) || form.n >= NARROWEST_WORD * next ? next : 0;
 }
 
-static int choose_layout(form form, int64_t length, bool tuned, layout *chosen) {
-    const int64_t safe = ring_first_length(form);
+static int choose_layout(form form, int64_t length, ring_path path, layout *chosen) {
+    const int64_t safe = ring_first_length(form, path);
     if (!safe)
         return fail_usage("%" PRIu64 "*2^%" PRId64 "%+d is too large for the longest transform, of %d words", form.k,
                           form.n, form.c, LONGEST_LENGTH);
     const char *fault = "does not exist";
     if (length_exists(length)) {
-        *chosen = layout_choose(form, length, tuned);
+        *chosen = layout_choose(form, length, precision_of(path));
         const int64_t bits = chosen->weighting.bits;
         if (bits >= NARROWEST_WORD * length && bits <= WIDEST_WORD * length) return 0;
         fault = bits > WIDEST_WORD * length ? "is far too short" : "is far too long";
@@ -79,8 +87,19 @@ static int choose_layout(form form, int64_t length, bool tuned, layout *chosen) 
 
 /* ---- Making and freeing ---- */
 
+/* Only some cards that OpenCL reaches lack doubles. Their compilers would not say so plainly. */
+static int check_device(bool tuned) {
+    int is_gpu;
+    if (shoal_device_size(NULL, &is_gpu, NULL)) return fail_library();
+    if (tuned && is_on_host())
+        return fail_usage("the tuned path needs CUDA or OpenCL: choose such a device, or the plain path");
+    double sum;
+    if (!is_gpu || !shoal_eval_read(&sum, 1, "sum(arange(2.0))")) return 0;
+    return fail("this test needs double precision, which --device cpu always has: %s", shoal_error());
+}
+
 static int start_on_device(ring *ring, bool tuned) {
-    (void)tuned;
+    TRY(check_device(tuned));
     const weighting *weighting = &ring->layout.weighting;
     layout_scale(&ring->layout, ring->scale);
     ring->words = allocated(calloc((size_t)ring->register_count, sizeof(shoal_array *)));
@@ -94,7 +113,7 @@ static int start_on_device(ring *ring, bool tuned) {
     free(zeros);
     if (!has_room) return fail_library();
     if (ring->layout.is_padded) TRY(fold_create(&ring->layout, &ring->fold));
-    return plain_create(weighting, &ring->plain);
+    return tuned ? fused_create(weighting, &ring->fused) : plain_create(weighting, &ring->plain);
 }
 
 static void start_on_host(ring *ring) {
@@ -106,7 +125,7 @@ int ring_create(form form, int64_t length, ring_path path, int registers, ring *
     *made = NULL;
     const bool tuned = !is_small(form) && is_tuned(path);
     layout layout = {.form = form};
-    if (!is_small(form)) TRY(choose_layout(form, length, tuned, &layout));
+    if (!is_small(form)) TRY(choose_layout(form, length, path, &layout));
     ring *ring = allocated(calloc(1, sizeof *ring));
     ring->layout = layout;
     ring->register_count = registers;
@@ -131,12 +150,13 @@ void ring_free(ring *ring) {
     free((void *)ring->words);
     shoal_free(ring->sums);
     plain_free(ring->plain);
+    fused_free(ring->fused);
     fold_free(&ring->fold);
     mpz_clears(ring->modulus, ring->scale, NULL);
     free(ring);
 }
 
-const char *ring_path_name(const ring *ring) { return ring->numbers ? "gmp" : "plain"; }
+const char *ring_path_name(const ring *ring) { return ring->numbers ? "gmp" : ring->fused ? "tuned" : "plain"; }
 
 /* ---- Values ---- */
 
@@ -203,17 +223,23 @@ static void multiply_on_host(mpz_t x, const mpz_t by, int64_t addend, const mpz_
 int ring_multiply(ring *ring, int x, int by, int addend) {
     if (ring->numbers) return multiply_on_host(ring->numbers[x], ring->numbers[by], addend, ring->modulus), 0;
     shoal_array *words = ring->words[x];
-    TRY(plain_multiply(ring->plain, words, ring->words[by], ring->sums));
+    TRY(ring->fused ? fused_multiply(ring->fused, words, ring->words[by], ring->sums)
+                    : plain_multiply(ring->plain, words, ring->words[by], ring->sums));
     if (ring->layout.is_padded) return fold_sums(&ring->fold, ring->sums, addend, words);
     return carry_sums(&ring->layout.weighting, ring->sums, addend, words);
 }
 
 int ring_square(ring *ring, int x, int64_t count, int addend) {
+    if (count > 1 && ring->fused && !ring->layout.is_padded && fused_can_carry(ring->fused)) {
+        TRY(fused_square(ring->fused, ring->words[x], count, addend, ring->sums));
+        return carry_sums(&ring->layout.weighting, ring->sums, addend, ring->words[x]);
+    }
     for (int64_t i = 0; i < count; i++) TRY(ring_multiply(ring, x, x, addend));
     return 0;
 }
 
 int ring_round_off(ring *ring, double *worst) {
     *worst = 0;
-    return ring->numbers ? 0 : plain_round_off(ring->plain, worst);
+    if (ring->numbers) return 0;
+    return ring->fused ? fused_round_off(ring->fused, worst) : plain_round_off(ring->plain, worst);
 }

@@ -22,12 +22,13 @@ typedef enum ring_path { PATH_BEST, PATH_PLAIN, PATH_TUNED } ring_path;
 
 typedef struct ring ring;
 
-/* The shortest length in words that is safe for the form, and the next one after `length`. 0 means that there is none:
-   the number is too large. */
-int64_t ring_first_length(form form);
+/* The shortest length in words that is safe for the form on the current device, and the next one after `length`. 0
+   means that there is none: the number is too large for the first, or too small to fill the next. */
+int64_t ring_first_length(form form, ring_path path);
 int64_t ring_next_length(form form, int64_t length);
 
-/* A number under 1000 bits goes to GMP, whatever the length and path. A length may be too short to be safe. */
+/* A number under 1000 bits goes to GMP, whatever the length and path. A length may be too short to be safe, down to
+   28 bits a word. The registers start at 0. */
 int ring_create(form form, int64_t length, ring_path path, int registers, ring **made);
 void ring_free(ring *ring);
 

@@ -14,7 +14,7 @@
 
 typedef struct weighting {
     uint64_t k;
-    int k_bits; /* log2(k), to the nearest whole number */
+    int k_bits; /* log2(k), rounded down, which gives less round-off than rounding up */
     int c;      /* 1 or -1 */
     int64_t bits;
     int64_t length; /* in words: 8 to 15 times a power of two, from 256 to 2^26 */
