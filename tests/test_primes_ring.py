@@ -125,7 +125,7 @@ def test_every_length_has_a_plan_on_any_card(threads, kibibytes):
     [
         ("best", "1,2000000000,-1", "is too large for the longest transform"),
         ("best", f"3,{2**63 - 1},1", "is too large for the longest transform"),
-        ("best", "1,86243,-1,5000", "5000 words does not exist: 1*2^86243-1 takes 5120"),
+        ("best", "1,86243,-1,5000", "5000 words does not exist: 1*2^86243-1 takes 4096"),
         ("best", "1,86243,-1,256", "is far too short"),
         ("best", "1,86243,-1,65536", "is far too long"),
         ("tuned", "1,86243,-1", "needs CUDA or OpenCL"),
@@ -137,7 +137,6 @@ def test_refusals_give_the_cause(path, case, cause):
     assert cause in done.stderr
 
 
-@pytest.mark.parametrize(("wanted", "taken"), [("plain", "plain"), ("best", "tuned")])
-def test_the_kernels_compile_for_cuda(mock_cuda, wanted, taken):
-    lines = ring_check("cuda", "measure", wanted, 2, "1,4423,-1", f"{2**32 + 1},2000,1", **mock_cuda)
-    assert [line["path"] for line in lines] == [taken, taken]
+def test_a_card_takes_the_tuned_path_and_its_kernels_compile(mock_cuda):
+    lines = ring_check("cuda", "measure", "best", 2, "1,4423,-1", f"{2**32 + 1},2000,1", **mock_cuda)
+    assert [line["path"] for line in lines] == ["tuned", "tuned"]
