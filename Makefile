@@ -4,6 +4,7 @@ CMAKE_OPTIONS ?=
 PYTHON := build/venv/bin/python
 PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev libgmp-dev libprimesieve-dev libcjson-dev zlib1g-dev
 VKFFT_PACKAGES := libvkfft-dev opencl-c-headers ocl-icd-opencl-dev
+RESULTS := build/results
 WINDOWS := build/windows
 WINDOWS_FORMATS := build/windows-formats
 MAKEFLAGS += --no-print-directory
@@ -78,12 +79,15 @@ lint-packages:
 	@scripts/need-packages git clang clang-format clang-tidy gcc-mingw-w64-x86-64-win32
 
 # The peers are whichever your own Python has. Without NumPy there, the tests' Python serves.
+bench: SHELL := bash -o pipefail
 bench: all
 	cmake --build build -j $(JOBS) --target benchmarks
-	@if python3 -c 'import numpy' 2>/dev/null; then python3 bench/run.py $(BENCH); \
-	else $(MAKE) $(PYTHON) && $(PYTHON) bench/run.py $(BENCH); fi
-	python3 bench/host_loops.py
-	python3 bench/large_numbers.py
+	@rm -rf $(RESULTS) && mkdir $(RESULTS)
+	@python=python3; python3 -c 'import numpy' 2>/dev/null || { python=$(PYTHON); $(MAKE) $(PYTHON); } && \
+		$$python -u bench/run.py --json $(RESULTS)/run.json $(BENCH) | tee $(RESULTS)/run.txt
+	python3 -u bench/host_loops.py | tee $(RESULTS)/host_loops.txt
+	python3 bench/large_numbers.py | tee $(RESULTS)/large_numbers.txt
+	python3 bench/chart.py $(RESULTS)/run.json $(RESULTS)/large_numbers.txt -o $(RESULTS)/speed.svg
 
 $(PYTHON): requirements-dev.txt
 	@scripts/need-packages python3 python3-venv

@@ -22,14 +22,10 @@ import table
 from contender import Contender, Failure, run_program
 from formulas import formula_jobs
 from jobs import basic_jobs
+from record import PEERS
 
 HERE = Path(__file__).resolve().parent
 DEVICES = ["cuda", "opencl", "cpu"]
-PEERS = {
-    "nvidia": ["cuda", "cub", "vendor", "cupy", "torch", "compile"],
-    "cpu": ["openmp", "numpy", "numexpr"],
-    "other": [],
-}
 OPENMP = ["gcc", "-O3", "-march=native", "-fopenmp", "-ffp-contract=off"]
 
 
@@ -105,7 +101,7 @@ class Run:
         jobs = [job for job in self.jobs_for(hardware) if not job.in_sweep]
         if name not in self.options.peers or len(jobs) == 1:
             # The copy bandwidth is needed whichever peers were asked for.
-            if name != PEERS[hardware][0]:
+            if name != next(iter(PEERS[hardware])):
                 return
             jobs = jobs[:1]
         if name == "openmp":
@@ -134,7 +130,8 @@ class Run:
 
     def save(self):
         if self.options.json:
-            figures = {"contenders": self.descriptions, "absent": self.absent, "records": self.records}
+            figures = {"contenders": self.descriptions, "hardware": self.hardware, "absent": self.absent}
+            figures["records"] = self.records
             self.options.json.write_text(json.dumps(figures, indent=1) + "\n")
 
     def measure(self):
