@@ -28,12 +28,7 @@ void report_within(const char *place) { within = place; }
 
 void report_file_error(const char *verb, const char *path) {
     const int error = errno;
-    const char *cure = error == ENOENT || error == ENOTDIR  ? ": check the name and its folder"
-                       : error == EISDIR                    ? ": name a file, not a folder"
-                       : error == EACCES || error == EROFS  ? ": check the permissions of the file and its folder"
-                       : error == ENOSPC || error == EDQUOT ? ": free some space, and run the command again"
-                                                            : "";
-    report("cannot %s %s: %s%s", verb, path, strerror(error), cure);
+    report("cannot %s %s: %s%s", verb, path, strerror(error), cure_for_file_error(error));
 }
 
 void *allocated(void *memory) {

@@ -21,25 +21,9 @@ void report(const char *format, ...) {
     va_end(arguments);
 }
 
-static const char *cure_for(int error) {
-    switch (error) {
-    case ENOENT:
-    case ENOTDIR: return ": check the name and its folder";
-    case EISDIR: return ": name a file, not a folder";
-    case EACCES: return ": check the permissions of the file and its folder";
-    case EBUSY: return ": close it in the program that has it open";
-#ifdef EDQUOT
-    case EDQUOT:
-#endif
-    case ENOSPC: return ": free some space, or write elsewhere";
-    case EFBIG: return ": raise `ulimit -f`, or write to another file system";
-    default: return "";
-    }
-}
-
 void report_file_error(const char *verb, const char *path) {
     const int error = errno;
-    report("cannot %s %s: %s%s", verb, path, strerror(error), cure_for(error));
+    report("cannot %s %s: %s%s", verb, path, strerror(error), cure_for_file_error(error));
 }
 
 int fail_to_hold(const char *path, const char *format_name, const result *array, const char *problem) {
