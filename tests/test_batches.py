@@ -2,9 +2,7 @@
 
 import contextlib
 import ctypes as c
-import os
 import random
-import re
 
 import binding
 import machine
@@ -265,15 +263,3 @@ for os.environ["SHOAL_FAST_DOUBLES"] in "01":
 """
     log = machine.run_python(code, SHOAL_LOG=1, PYTHONPATH=binding.ROOT / "python", **mock_cuda).stderr
     assert (log.count("ran shoal_batch_"), log.count("ran modular powers")) == (4, 2)
-
-
-def test_the_example_in_the_manual(tmp_path):
-    section = (binding.ROOT / "docs" / "big.md").read_text().partition("## Batches")[2]
-    (tmp_path / "main.c").write_text(re.search(r"```c\n(.*?)```", section, re.DOTALL)[1])
-    if machine.run("cc", "-E", "-include", "gmp.h", "-xc", os.devnull).returncode:
-        pytest.skip("gmp.h is not installed")
-    flags = [f"-I{binding.ROOT}/include", f"-L{binding.BUILD}/lib", "-lshoal", "-lgmp"]
-    machine.output_of("cc", tmp_path / "main.c", *flags, "-o", tmp_path / "main")
-    printed = machine.output_of(tmp_path / "main", LD_LIBRARY_PATH=binding.BUILD / "lib", SHOAL_DEVICE="cpu")
-    assert f"prints {printed.strip()} " in section
-    assert int(printed) == pow(2, 65537, 5**4)

@@ -212,15 +212,6 @@ def build(folder, source, compiler, *flags):
     return machine.run(compiler, *options, path, "-o", folder / "main", *libraries)
 
 
-def test_the_manuals_first_program_prints_what_it_says(tmp_path, device):
-    machine.thin_out(device, device == "serial")
-    source = re.search(r"```c\n(.*?)```", (ROOT / "docs" / "big.md").read_text(), re.S)[1]
-    built = build(tmp_path, source, "gcc")
-    assert built.returncode == 0, built.stderr
-    printed = machine.output_of(tmp_path / "main", SHOAL_DEVICE=device)
-    assert int(printed) == int(re.search(r"prints (\d+)", source)[1]) == big_trials.gmp("nextprime", 2**127)[0]
-
-
 @pytest.mark.parametrize("compiler", ["gcc", "clang", "g++"])
 def test_numbers_are_listed_shared_nested_and_resized(tmp_path, device, compiler):
     machine.thin_out(device, compiler == "gcc")

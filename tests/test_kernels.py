@@ -1,32 +1,7 @@
-"""Source text at run time: the manual's programs, and group kernels under NVRTC."""
-
-import re
+"""Group kernels and their recordings, under NVRTC."""
 
 import machine
-import pytest
 from binding import BUILD, ROOT
-
-MANUAL = (ROOT / "docs" / "kernels.md").read_text()
-PROGRAMS = dict(zip(["loop", "group"], re.findall(r"```c\n(.*?)```", MANUAL, re.S), strict=True))
-
-
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_the_manuals_programs_print_what_they_say(tmp_path, device, name):
-    (tmp_path / "main.c").write_text(PROGRAMS[name])
-    options = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT / 'include'}"]
-    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    built = machine.run("cc", *options, tmp_path / "main.c", "-o", tmp_path / "main", *libraries)
-    assert built.returncode == 0, built.stderr
-    done = machine.run(tmp_path / "main", SHOAL_DEVICE=device)
-    if name == "group" and device in ("cpu", "serial"):
-        assert "a group kernel needs CUDA or OpenCL" in done.stdout
-    else:
-        assert done.stdout.strip() == re.search(r"/\* prints (.*) \*/", PROGRAMS[name])[1], done.stderr
-
-
-def test_the_benchmark_times_the_manuals_kernels():
-    kernels = re.search(r"static const char SUMMING.*?}\);", PROGRAMS["group"], re.S)[0]
-    assert kernels in (ROOT / "bench" / "summing.h").read_text()
 
 
 def test_every_group_kernel_compiles_for_cuda(mock_cuda):

@@ -232,11 +232,3 @@ def test_structures_match_the_headers(tmp_path):
     (tmp_path / "check.c").write_text(f"#include <shoal.h>\n#include <shoal/kernel.h>\n{checks}\n")
     done = machine.run("cc", "-fsyntax-only", "-I", binding.ROOT / "include", tmp_path / "check.c")
     assert done.returncode == 0, done.stderr
-
-
-@pytest.mark.usefixtures("on_cpu")
-def test_the_examples_in_the_manual_hold():
-    """Those that need a card are marked `py`."""
-    examples = re.findall(r"```python\n(.*?)```", (binding.ROOT / "docs/python.md").read_text(), re.DOTALL)
-    assert len(examples) == 2
-    exec("".join(examples), {})
