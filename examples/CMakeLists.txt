@@ -1,4 +1,20 @@
+# The tour, and the programs of the course in docs/course/. None is installed.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_executable(tour tour.c)
-target_compile_options(tour PRIVATE -Wshadow)
-target_link_libraries(tour PRIVATE shoal)
+add_compile_options(-Wshadow)
+link_libraries(shoal m)
+
+foreach(name tour 01_add 02_measure 03_search 04_sum 05_means 07_radix_sort 08_exact 09_wide 10_lucas_lehmer)
+  add_executable(${name} ${name}.c)
+endforeach()
+
+find_package(PNG 1.6 QUIET)
+if(PNG_FOUND)
+  add_library(picture STATIC picture.c scenes.c)
+  target_link_libraries(picture PRIVATE PNG::PNG)
+  foreach(name 06_tone 07_red_eye)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE picture)
+  endforeach()
+else()
+  message(STATUS "The course will lack its two programs for pictures: install libpng-dev to have them")
+endif()
