@@ -41,6 +41,14 @@ static void measure(const char *name, void (*job)(void)) {
     printf("%-28s %8.3f ms\n", name, best);
 }
 
+static void measure_removal(const char *name, void (*job)(void)) {
+    check(shoal_eval_into(flat, "frame", frame)); /* puts the stripes back */
+    measure(name, job);
+    double stripe;
+    check(shoal_eval_read(&stripe, 1, "max(abs(mean(flat, axis=0)))", flat));
+    if (stripe != 0) fail("a stripe of %g is left", stripe);
+}
+
 /* These sums are exact, and so is dividing by 2048: there is no rounding to allow for. */
 static void compare_with_plain_c(const double *column_means, const double *row_means) {
     for (int i = 0; i < SIDE; i++) {
@@ -70,12 +78,10 @@ int main(void) {
 
     measure("copy, then column means", copy_and_average);
     measure("column means alone", average);
-    measure("subtract them, along rows", along_rows);
-    measure("subtract them, down columns", down_columns);
+    measure_removal("subtract them, along rows", along_rows);
+    measure_removal("subtract them, down columns", down_columns);
+    printf("no stripe is left, on %s\n", shoal_device_of(flat));
 
-    double stripes;
-    check(shoal_eval_read(&stripes, 1, "max(abs(mean(flat, axis=0)))", flat));
-    printf("the strongest stripe left is %g, on %s\n", stripes, shoal_device_of(flat));
     shoal_free(flat);
     shoal_free(columns);
     shoal_free(frame);
