@@ -26,6 +26,12 @@ int error_for_null_array(void) {
                        : fail(SHOAL_ERROR_ARGUMENT, "an array is NULL: make it with shoal_from first");
 }
 
+char *error_keep(void) {
+    static char no_memory[] = "the host is out of memory";
+    char *message = strdup(shoal_error());
+    return message ? message : no_memory;
+}
+
 void error_save(saved_error *saved) { copy(saved, &latest); }
 void error_restore(const saved_error *saved) { copy(&latest, saved); }
 

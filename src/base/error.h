@@ -31,6 +31,9 @@ void error_record(shoal_status code, const char *format, ...) PRINTF_LIKE(2);
 /* The code for a NULL array: that of the failure that made it, whose message stays. */
 int error_for_null_array(void);
 
+/* A copy of the latest message that lasts for good. It is never NULL. */
+char *error_keep(void);
+
 /* Work that recovers from a failure puts back the caller's last message, since success must not change it. */
 typedef struct saved_error {
     shoal_status code;

@@ -1,15 +1,15 @@
 #include "device/nvrtc.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "device/backend.h"
 #include "device/cuda_api.h"
+#include "device/toolkit.h"
 
 static struct { NVRTC_FUNCTIONS(VENDOR_POINTER) } api;
 
-static int major, minor, driver_version;
+static int major, minor;
 
 /* NVVM's pass that reuses local memory can give two live arrays one place, as it did with structs of 33 words passed by
    value (12.4 and 13.0): the -Xnvvm pair turns it off, and a release that lacks the pass only warns. The last two only
@@ -19,69 +19,10 @@ static const char *const OPTIONS[] = {
     "-minimal",        "-no-cache"};
 static int option_count(void) { return COUNT_OF(OPTIONS) - (major < 12 ? 4 : major < 13 ? 2 : 0); }
 
-/* The file of that name in NVRTC's own folder, once that is loaded. */
-static void *open_beside(const char *name) {
-    return api.nvrtcVersion ? library_open_beside(&api.nvrtcVersion, name) : NULL;
-}
-
-/* Folders are never removed, so the list is read without a lock. */
-typedef struct added_folder {
-    struct added_folder *_Atomic next;
-    char path[];
-} added_folder;
-
-static added_folder *_Atomic added_folders;
-
-int shoal_add_cuda_folder(const char *folder) {
-    if (!folder || !*folder) return fail(SHOAL_ERROR_ARGUMENT, "the folder of CUDA's libraries is NULL or empty");
-    added_folder *added = calloc(1, sizeof *added + strlen(folder) + 1), *met = NULL;
-    if (!added) return fail_host_memory();
-    memcpy(added->path, folder, strlen(folder) + 1);
-    for (added_folder *_Atomic *link = &added_folders; !atomic_compare_exchange_strong(link, &met, added); met = NULL)
-        link = &met->next;
-    return 0;
-}
-
-static void *open_in_added(const char *name) {
-    void *library = NULL;
-    for (const added_folder *folder = added_folders; folder && !library; folder = folder->next) {
-        char path[4096];
-        snprintf(path, sizeof path, "%s/%s", folder->path, name);
-        library = library_open(path);
-    }
-    return library;
-}
-
-static void *open_in_toolkit(const char *name) {
-    static const char *const folders[] = {TOOLKIT_FOLDERS};
-    const char *chosen = system_setting(TOOLKIT_SETTING), *toolkit = chosen ? chosen : TOOLKIT_HOME;
-    void *library = NULL;
-    for (int k = 0; toolkit && k < COUNT_OF(folders) && !library; k++) {
-        char path[4096];
-        snprintf(path, sizeof path, "%s/%s/%s", toolkit, folders[k], name);
-        library = library_open(path);
-    }
-    return library;
-}
-
-/* The newest first, but none that is newer than the driver, which could not load its cubins. */
-void *toolkit_open(const char *const names[TOOLKIT_RELEASES]) {
-    static const int drivers[TOOLKIT_RELEASES] = {13000, 12000, 11020};
-    void *library = NULL;
-    for (int k = 0; k < TOOLKIT_RELEASES && !library; k++) {
-        if (drivers[k] > driver_version) continue;
-        library = library_open(names[k]);
-        if (!library) library = open_beside(names[k]);
-        if (!library) library = open_in_added(names[k]);
-        if (!library) library = open_in_toolkit(names[k]);
-    }
-    return library;
-}
-
 static int load(int driver) {
     static const char *const names[] = {NVRTC_FILES};
     const char *chosen = system_setting("SHOAL_NVRTC");
-    driver_version = driver;
+    toolkit_note_driver(driver);
     void *library = chosen ? library_open(chosen) : toolkit_open(names);
     if (!library)
         return fail(
@@ -95,11 +36,12 @@ static int load(int driver) {
     if (missing)
         return fail(SHOAL_ERROR_DEVICE, "this NVRTC lacks %s: install the CUDA toolkit 11.2 or later", missing);
     api.nvrtcVersion(&major, &minor);
+    toolkit_note_nvrtc(&api.nvrtcVersion);
 
     /* NVRTC looks for its built-ins by bare name, and so misses them in its own folder unless they are loaded. */
     char built_ins[64];
     snprintf(built_ins, sizeof built_ins, NVRTC_BUILT_INS_FILE, major, minor);
-    open_beside(built_ins);
+    toolkit_open_beside(built_ins);
     return 0;
 }
 

@@ -14,10 +14,6 @@ bool nvrtc_has_exact_target(int architecture);
 /* Compiles to a cubin, since a driver refuses PTX from a later toolkit. */
 int nvrtc_compile(const device *device, int architecture, const char *source, text *binary);
 
-/* Opens a library of the CUDA toolkit, given its names in releases 13, 12 and 11. A card must be open already. */
-enum { TOOLKIT_RELEASES = 3 };
-void *toolkit_open(const char *const names[TOOLKIT_RELEASES]);
-
 /* Compiles a trifle, since a process's first compilation takes longer than the rest. */
 void nvrtc_warm_up(const device *device, int architecture);
 

@@ -11,7 +11,7 @@ const opencl_functions *const opencl_driver = &api;
 
 enum { NVIDIA = 0x10DE, SMALLEST_GROUP = 256 };
 
-static cl_device_id handles[64];
+static cl_device_id handles[FAMILY_CAPACITY];
 
 typedef struct card {
     cl_device_id handle;

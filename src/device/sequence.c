@@ -5,7 +5,7 @@
 
 #include "base/integer.h"
 #include "base/log.h"
-#include "device/graph.h"
+#include "device/cuda_graph.h"
 
 /* Starting a graph costs more than passing from kernel to kernel within one, so a short sequence is repeated in it.
    On an H100 a short kernel took 2.06 us in graphs of 2, 1.54 in 16, 1.48 in 128 and 1.47 in 1024. Each node takes 6 us
@@ -13,8 +13,8 @@
 enum { BATCH_LAUNCHES = 128 };
 
 static void forget_graphs(sequence *sequence) {
-    graph_free(sequence->device, sequence->single);
-    graph_free(sequence->device, sequence->batch);
+    cuda_graph_free(sequence->device, sequence->single);
+    cuda_graph_free(sequence->device, sequence->batch);
     sequence->single = sequence->batch = NULL;
 }
 
@@ -64,8 +64,8 @@ static int launch_each(const sequence *sequence) {
 
 static int launch_graph(sequence *sequence, void **graph, int copies, int64_t times) {
     if (!times) return 0;
-    if (!*graph) TRY(graph_make(sequence, copies, graph));
-    return graph_launch(sequence->device, *graph, times);
+    if (!*graph) TRY(cuda_graph_make(sequence, copies, graph));
+    return cuda_graph_launch(sequence->device, *graph, times);
 }
 
 int sequence_run(sequence *sequence, int64_t times) {

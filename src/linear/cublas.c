@@ -1,6 +1,6 @@
 /* BLAS on cuda. */
 #include "base/integer.h"
-#include "device/nvrtc.h"
+#include "device/toolkit.h"
 #include "linear/blas.h"
 #include "linear/cublas_api.h"
 

@@ -1,5 +1,5 @@
 /* FFTs on cuda. */
-#include "device/nvrtc.h"
+#include "device/toolkit.h"
 #include "linear/cufft_api.h"
 #include "linear/fft_library.h"
 

@@ -1,6 +1,6 @@
 /* CUDA's graphs, which start a chain of kernels with one call and leave less time between them. */
-#ifndef DEVICE_GRAPH_H
-#define DEVICE_GRAPH_H
+#ifndef DEVICE_CUDA_GRAPH_H
+#define DEVICE_CUDA_GRAPH_H
 
 #include "device/sequence.h"
 
@@ -8,11 +8,11 @@
 bool device_has_graphs(const device *device);
 
 /* Makes a graph that runs the sequence `copies` times over. */
-int graph_make(const sequence *sequence, int copies, void **made);
+int cuda_graph_make(const sequence *sequence, int copies, void **made);
 
-int graph_launch(device *device, void *graph, int64_t times);
+int cuda_graph_launch(device *device, void *graph, int64_t times);
 
 /* Its queued launches still complete. NULL is ignored. */
-void graph_free(device *device, void *graph);
+void cuda_graph_free(device *device, void *graph);
 
 #endif

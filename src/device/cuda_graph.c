@@ -2,7 +2,7 @@
 
    Programmatic edges are not used: they saved 0.3 us a launch on an H100, and a compiler may lift a load through a
    `const restrict` pointer over the wait that they need. */
-#include "device/graph.h"
+#include "device/cuda_graph.h"
 
 #include "device/backend.h"
 #include "device/driver.h"
@@ -51,7 +51,7 @@ static int build(const native *own, void *context) {
     return judge(job->device, result, "prepare");
 }
 
-int graph_make(const sequence *sequence, int copies, void **made) {
+int cuda_graph_make(const sequence *sequence, int copies, void **made) {
     request job = {sequence->device, sequence, .times = copies};
     TRY(sequence->device->backend->lend(sequence->device, build, &job));
     *made = job.graph;
@@ -65,7 +65,7 @@ static int enqueue(const native *own, void *context) {
     return judge(job->device, result, "replay");
 }
 
-int graph_launch(device *device, void *graph, int64_t times) {
+int cuda_graph_launch(device *device, void *graph, int64_t times) {
     return device->backend->lend(device, enqueue, &(request){device, .times = times, .graph = graph});
 }
 
@@ -75,6 +75,6 @@ static int destroy(const native *own, void *graph) {
     return 0;
 }
 
-void graph_free(device *device, void *graph) {
+void cuda_graph_free(device *device, void *graph) {
     if (graph) device->backend->lend(device, destroy, graph);
 }
