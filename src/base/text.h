@@ -38,6 +38,14 @@ size_text describe_size(uint64_t bytes);
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_name_start(char c) { return c == '_' || ((c | 32) >= 'a' && (c | 32) <= 'z') || (c & 128); }
 static inline bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
+static inline bool starts_number(const char *c) { return is_digit(*c) || (*c == '.' && is_digit(c[1])); }
+
+/* Whether `length` characters, none of them 0, are the whole of a string. */
+static inline bool is_spelling_of(const char *start, int length, const char *string) {
+    int same = 0;
+    while (same < length && start[same] == string[same]) same++;
+    return same == length && !string[same];
+}
 
 /* Declares the text of a device-code file, which the build embeds under its base name. */
 #define EMBEDDED(name) extern const char name##_code[]

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/c_text.h"
 
 static const char *const KEYWORDS[] = {
     [TOKEN_TYPE] = "void char short int long float double signed unsigned _Bool _Complex __int128",
@@ -36,8 +36,7 @@ static const struct {
                 {"thread_local", "_Thread_local", true}};
 
 bool token_is(const token *token, const char *spelling) {
-    return *token->start == *spelling && strncmp(token->start, spelling, (size_t)token->length) == 0 &&
-           !spelling[token->length];
+    return is_spelling_of(token->start, token->length, spelling);
 }
 
 bool token_is_any(const token *token, const char *spellings) {
@@ -59,17 +58,15 @@ int tokens_find(const token *tokens, int first, int end, const char *spellings) 
     return end;
 }
 
+/* A quotation or a comment that is never closed takes the rest of the text. */
 static const char *skip_quoted(const char *c) {
-    const char quote = *c++;
-    while (*c && *c != quote) c += *c == '\\' && c[1] ? 2 : 1;
-    return c + (*c != 0);
+    const char *end = end_of_quoted(c);
+    return end ? end : strchr(c, 0);
 }
 
-static const char *skip_number(const char *c) {
-    while (is_name_part(*c) || *c == '.' || (*c == '\'' && is_name_part(c[1])) ||
-           ((*c == '+' || *c == '-') && strchr("eEpP", c[-1])))
-        c++;
-    return c;
+static const char *skip_blanks(const char *c) {
+    for (const char *end; (end = end_of_space(c)) != c;) c = end;
+    return strncmp(c, "/*", 2) == 0 ? strchr(c, 0) : c;
 }
 
 static const char *skip_mark(const char *c) {
@@ -89,16 +86,6 @@ static void classify_word(token *word, bool is_cplusplus) {
         if (token_is_any(word, KEYWORDS[kind])) word->kind = kind;
 }
 
-static const char *skip_blanks(const char *c) {
-    for (;;) {
-        c += strspn(c, " \t\r\n\f\v");
-        if (c[0] != '/' || (c[1] != '/' && c[1] != '*')) return c;
-        const char *end = c[1] == '/' ? strchr(c, '\n') : strstr(c + 2, "*/");
-        if (!end) return c + strlen(c);
-        c = end + (c[1] == '/' ? 1 : 2);
-    }
-}
-
 const char *token_read(const char *c, bool is_cplusplus, token *read) {
     c = skip_blanks(c);
     *read = (token){.kind = TOKEN_MARK,
@@ -111,9 +98,10 @@ const char *token_read(const char *c, bool is_cplusplus, token *read) {
     const char *end = c;
     if (!*c) {
         read->kind = TOKEN_END;
-    } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {
+    } else if (starts_number(c)) {
         read->kind = TOKEN_NUMBER;
-        end = skip_number(c + 1);
+        do end = end_of_number(end);
+        while (*end == '\'' && is_name_part(end[1]));
     } else if (is_name_start(*c) || *c == '"' || *c == '\'') {
         while (is_name_part(*end)) end++;
         read->length = (int)(end - c);

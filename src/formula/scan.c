@@ -94,7 +94,7 @@ int scan_next(scanner *scanner) {
     } else if (is_name_start(*c)) {
         word->kind = WORD_NAME;
         while (is_name_part(c[word->length])) word->length++;
-    } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {
+    } else if (starts_number(c)) {
         word->kind = WORD_NUMBER;
         return scan_point(scanner->formula, c, read_number(word));
     } else if (*c == '"' || *c == '\'') {

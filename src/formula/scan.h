@@ -5,6 +5,8 @@
 #include <shoal/types.h>
 #include <stdbool.h>
 
+#include "base/text.h"
+
 typedef enum word_kind { WORD_END, WORD_NAME, WORD_NUMBER, WORD_TEXT, WORD_SYMBOL, WORD_NEW_LINE } word_kind;
 
 typedef struct word {
@@ -25,9 +27,7 @@ int scan_start(scanner *scanner, const char *formula);
 int scan_next(scanner *scanner);
 
 static inline bool word_is(const word *word, const char *spelling) {
-    int same = 0;
-    while (same < word->length && word->start[same] == spelling[same]) same++;
-    return same == word->length && !spelling[same];
+    return is_spelling_of(word->start, word->length, spelling);
 }
 
 /* Whether the current word is a name that `=` follows; with `or_several`, after more names and commas too. */
