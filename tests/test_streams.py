@@ -191,6 +191,17 @@ def test_failures_name_their_cause(device):
         streamed("a", memory=100, a=Source(values))
 
 
+@pytest.mark.parametrize(
+    ("rank", "extents", "cause"), [(9, [1] * 9, "0 to 8 axes"), (2, [3, -1], "negative extent"), (1, [], "is NULL")]
+)
+def test_an_input_with_a_bad_shape_is_named(rank, extents, cause):
+    source = Source(np.ones(3))
+    shape = (c.c_int64 * len(extents))(*extents) if extents else None
+    source.describe = lambda name: Input(name.encode(), 1, rank, shape, False, READ(source.read))
+    with pytest.raises(ShoalError, match=f"`a`: .*{cause}"):
+        streamed("a", a=source)
+
+
 @pytest.mark.parametrize("seed", range(FIRST, FIRST + COUNT // 3))
 def test_random_formula(device, seed):
     thin_out(device, seed == FIRST)

@@ -45,25 +45,6 @@ int array_take_elements(shoal_array *array, shoal_array *result) {
     return status;
 }
 
-int type_check(shoal_type type) {
-    return type_is_valid(type)
-               ? 0
-               : fail(SHOAL_ERROR_ARGUMENT, "%d is not a type: pass one such as SHOAL_FLOAT32", (int)type);
-}
-
-int shape_from_extents(int rank, const int64_t *extents, shape *made) {
-    if (rank < 0 || rank > SHOAL_MAX_RANK)
-        return fail(SHOAL_ERROR_LIMIT, "an array has 0 to %d axes, not %d", SHOAL_MAX_RANK, rank);
-    if (rank && !extents) return fail(SHOAL_ERROR_ARGUMENT, "the shape is NULL, but the rank is %d", rank);
-    *made = (shape){.rank = rank};
-    for (int k = 0; k < rank; k++) {
-        if (extents[k] < 0)
-            return fail(SHOAL_ERROR_ARGUMENT, "axis %d has the negative extent %lld", k, (long long)extents[k]);
-        made->extents[k] = extents[k];
-    }
-    return 0;
-}
-
 shoal_array *shoal_create(shoal_type type, int rank, const int64_t *extents, const void *data) {
     shape shape;
     device *device;

@@ -34,8 +34,4 @@ bool arrays_overlap(const shoal_array *a, const shoal_array *b);
 /* Gives `array` the elements of `result`, which has its type, shape and device, and frees `result`. */
 int array_take_elements(shoal_array *array, shoal_array *result);
 
-/* Check what a caller has passed. */
-int type_check(shoal_type type);
-int shape_from_extents(int rank, const int64_t *extents, shape *made);
-
 #endif

@@ -4,6 +4,19 @@
 
 #include "base/error.h"
 
+int shape_from_extents(int rank, const int64_t *extents, shape *made) {
+    if (rank < 0 || rank > SHOAL_MAX_RANK)
+        return fail(SHOAL_ERROR_LIMIT, "an array has 0 to %d axes, not %d", SHOAL_MAX_RANK, rank);
+    if (rank && !extents) return fail(SHOAL_ERROR_ARGUMENT, "the shape is NULL, but the rank is %d", rank);
+    *made = (shape){.rank = rank};
+    for (int k = 0; k < rank; k++) {
+        if (extents[k] < 0)
+            return fail(SHOAL_ERROR_ARGUMENT, "axis %d has the negative extent %lld", k, (long long)extents[k]);
+        made->extents[k] = extents[k];
+    }
+    return 0;
+}
+
 int shape_check_size(const shape *of) {
     int64_t count = 1;
     for (int k = 0; k < of->rank; k++)
@@ -36,6 +49,11 @@ bool shape_broadcast(const shape *a, const shape *b, shape *result) {
     }
     *result = both;
     return true;
+}
+
+bool shape_broadcasts_to(const shape *from, const shape *to) {
+    shape both;
+    return shape_broadcast(from, to, &both) && shape_equal(&both, to);
 }
 
 shape_text describe_shape(const shape *of) {

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
+
 /* Code, NumPy's name, the dialect's, kind, C type of a part, parts. */
 #define TYPE_LIST(X)                                               \
     X(SHOAL_BOOL, "bool", "b8", KIND_BOOL, uint8_t, 1)             \
@@ -24,6 +26,12 @@ const type_facts types[TYPES] = {TYPE_LIST(FACTS)};
 
 const char *shoal_type_name(shoal_type type) { return type_is_valid(type) ? types[type].name : NULL; }
 size_t shoal_type_size(shoal_type type) { return type_is_valid(type) ? (size_t)types[type].size : 0; }
+
+int type_check(shoal_type type) {
+    return type_is_valid(type)
+               ? 0
+               : fail(SHOAL_ERROR_ARGUMENT, "%d is not a type: pass one such as SHOAL_FLOAT32", (int)type);
+}
 
 shoal_type type_with(kind kind, int size) {
     for (shoal_type type = SHOAL_BOOL; type_is_valid(type); type++)

@@ -24,6 +24,9 @@ static inline bool type_is_integer(shoal_type type) {
 static inline bool type_is_double(shoal_type type) { return type == SHOAL_FLOAT64 || type == SHOAL_COMPLEX128; }
 shoal_type type_with(kind kind, int size);
 
+/* Fails unless what a caller has passed is a type. */
+int type_check(shoal_type type);
+
 /* The type of a complex type's parts; any other type itself. */
 shoal_type type_of_parts(shoal_type type);
 
@@ -40,6 +43,7 @@ shoal_value value_load(shoal_type type, const void *from);
 
 /* Stores a number as an element. False if it does not fit: reals round, but integers are exact. */
 bool value_store(shoal_value value, shoal_type type, void *to);
+static inline bool value_fits(shoal_value value, shoal_type type) { return value_store(value, type, &(element){{0}}); }
 
 /* The type that NumPy gives a number alone. */
 shoal_type value_type(shoal_value number);

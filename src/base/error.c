@@ -21,10 +21,7 @@ void error_record(shoal_status code, const char *format, ...) {
     copy(&latest, &fresh);
 }
 
-int error_for_null_array(void) {
-    return latest.code ? (int)latest.code
-                       : fail(SHOAL_ERROR_ARGUMENT, "an array is NULL: make it with shoal_from first");
-}
+int error_for_null_array(void) { return error_for_null("an array", "shoal_from first"); }
 
 char *error_keep(void) {
     static char no_memory[] = "the host is out of memory";

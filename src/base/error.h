@@ -28,7 +28,11 @@ void error_record(shoal_status code, const char *format, ...) PRINTF_LIKE(2);
 #define fail(code, ...) (error_record(code, __VA_ARGS__), (int)(code))
 #define fail_host_memory() fail(SHOAL_ERROR_MEMORY, "the host is out of memory: free some, or use smaller arrays")
 
-/* The code for a NULL array: that of the failure that made it, whose message stays. */
+/* The code for a NULL in place of a `thing`: that of the failure that gave the NULL, whose message stays. */
+static inline int error_for_null(const char *thing, const char *maker) {
+    const int earlier = shoal_error_code();
+    return earlier ? earlier : fail(SHOAL_ERROR_ARGUMENT, "%s is NULL: make it with %s", thing, maker);
+}
 int error_for_null_array(void);
 
 /* A copy of the latest message that lasts for good. It is never NULL. */

@@ -1,7 +1,6 @@
 /* The back end of cpu and serial: kernels are shared libraries made by the system's C compiler. */
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"

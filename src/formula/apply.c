@@ -1,6 +1,7 @@
 #include "formula/apply.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "formula/infer.h"
@@ -53,16 +54,14 @@ int apply_operator(graph *graph, operation operation, term *terms, const word *a
     return apply_operation(graph, operation, terms, false, at, terms);
 }
 
-static int call_named(graph *graph, const char *name, int length, term *terms, int count, const char **fault) {
+static int call_named(graph *graph, const char *name, term *terms, int count, const char **fault) {
     term found;
-    name_find("", &(word){.start = name, .length = length}, true, &found);
+    name_find("", &(word){.start = name, .length = (int)strlen(name)}, true, &found);
     if (found.kind != TERM_FUNCTION || !found.function) return fail(SHOAL_ERROR_SYNTAX, "unknown function `%s`", name);
     return call_function(graph, found.function, terms, count, terms, fault);
 }
 
-int apply_matmul(graph *graph, term *terms, const char **fault) {
-    return call_named(graph, "matmul", sizeof "matmul" - 1, terms, 2, fault);
-}
+int apply_matmul(graph *graph, term *terms, const char **fault) { return call_named(graph, "matmul", terms, 2, fault); }
 
 /* Python's int, float, complex and bool give weak numbers, where NumPy's types give arrays. */
 static int convert(graph *graph, shoal_type type, const word *name, term *given) {
@@ -102,14 +101,15 @@ int apply_call(graph *graph, term *terms, int count, const word *at, const char 
 }
 
 int apply_attribute(graph *graph, term *terms, const word *name) {
+    static const struct {
+        const char *attribute, *function;
+    } calls[] = {
+        {"T", "transpose"}, {"mT", "matrix_transpose"}, {"shape", "shape"}, {"size", "size"}, {"ndim", "ndim"}};
     const char *fault;
-    if (word_is(name, "T")) return call_named(graph, "transpose", sizeof "transpose" - 1, terms, 1, &fault);
-    if (word_is(name, "mT"))
-        return call_named(graph, "matrix_transpose", sizeof "matrix_transpose" - 1, terms, 1, &fault);
+    for (int k = 0; k < COUNT_OF(calls); k++)
+        if (word_is(name, calls[k].attribute)) return call_named(graph, calls[k].function, terms, 1, &fault);
     if (word_is(name, "real") || word_is(name, "imag"))
         return apply_operation(graph, *name->start == 'r' ? OP_REAL : OP_IMAG, terms, true, name, terms);
-    if (word_is(name, "shape") || word_is(name, "size") || word_is(name, "ndim"))
-        return call_named(graph, name->start, name->length, terms, 1, &fault);
     if (!word_is(name, "dtype")) {
         if (name_find_method(terms, name))
             return fail(SHOAL_ERROR_SYNTAX, "`%.*s` is a method: call it, as %.*s()", name->length, name->start,

@@ -37,12 +37,7 @@ int build_select(graph *graph, int condition, int chosen, int otherwise) {
     node added = {OP_SELECT, infer_common_type(&graph->nodes[chosen], &graph->nodes[otherwise]),
                   shape_of(graph, condition), .arguments = {chosen, otherwise, condition}};
     for (int k = 0; k < 3; k++) {
-        const shape own = shape_of(graph, added.arguments[k]);
-        if (!shape_broadcast(&added.shape, &own, &added.shape))
-            return fail_to_build(
-                SHOAL_ERROR_SHAPE,
-                "the shapes %s and %s do not broadcast: from the last axis back, extents must be equal or 1",
-                describe_shape(&added.shape).string, describe_shape(&own).string);
+        TRY_TO_BUILD(infer_shape(&added.shape, &graph->nodes[added.arguments[k]].shape));
         added.arguments[k] = build_cast(graph, added.arguments[k], k < 2 ? added.type : SHOAL_BOOL);
         if (added.arguments[k] == FAILED) return FAILED;
     }
@@ -53,8 +48,7 @@ int build_broadcast(graph *graph, int of, const shape *shape) {
     if (of == FAILED) return FAILED;
     const node *from = &graph->nodes[of];
     const node added = {OP_CAST, from->type, *shape, .arguments = {of, NO_NODE}};
-    struct shape both;
-    if (!shape_broadcast(&from->shape, shape, &both) || !shape_equal(&both, shape))
+    if (!shape_broadcasts_to(&from->shape, shape))
         return fail_to_build(
             SHOAL_ERROR_SHAPE,
             "the shape %s does not broadcast to %s: from the last axis back, its extents must be equal or 1",

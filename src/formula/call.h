@@ -16,7 +16,7 @@
 #ifndef FORMULA_CALL_H
 #define FORMULA_CALL_H
 
-#include "formula/scan.h"
+#include "formula/scanner.h"
 #include "formula/term.h"
 
 enum { CALL_PARAMETERS = 8 };
@@ -42,22 +42,8 @@ typedef struct function {
 /* Each table ends with a row of zeros. */
 /* clang-format off */
 #define FUNCTION_TABLES(X) \
-    X(reduce) \
-    X(sort) \
-    X(quantile) \
-    X(fsum) \
-    X(running) \
-    X(histogram) \
-    \
-    X(shape) \
-    X(maths) \
-    X(random) \
-    \
-    X(index) \
-    X(product) \
-    X(fft) \
-    \
-    X(create)
+    X(reduce) X(sort) X(quantile) X(fsum) X(running) X(histogram) X(shape) X(maths) X(random) X(index) X(product) \
+    X(fft) X(create)
 /* clang-format on */
 
 #define FUNCTION_TABLE(name) extern const function name##_functions[];

@@ -51,8 +51,7 @@ static int fit_result(graph *graph, const shoal_array *target) {
     int *root = &graph->results[0], unused;
     TRY(graph_add_value(graph, "the array that takes the result", shoal_value_array(target), &unused));
     const node found = graph->nodes[*root];
-    shape both;
-    if (!shape_broadcast(&found.shape, &target->shape, &both) || !shape_equal(&both, &target->shape))
+    if (!shape_broadcasts_to(&found.shape, &target->shape))
         return fail(SHOAL_ERROR_SHAPE, "a result of shape %s does not fit an array of shape %s",
                     describe_shape(&found.shape).string, describe_shape(&target->shape).string);
     const bool is_whole_number = found.is_weak && type_is_integer(found.type) && type_is_integer(target->type);

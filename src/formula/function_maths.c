@@ -15,9 +15,8 @@ static int take_bound(call *call, int end, shoal_type type, int *bound) {
     if (!call_has(call, k)) return 0;
     TRY(take_node(call, k, bound));
     const node *own = &call->graph->nodes[*bound];
-    element unused;
-    if (own->is_weak && type_is_integer(own->type) && type_is_integer(type) &&
-        !value_store(own->value, type, &unused) && (value_real(own->value) > 0) == end)
+    if (own->is_weak && type_is_integer(own->type) && type_is_integer(type) && !value_fits(own->value, type) &&
+        (value_real(own->value) > 0) == end)
         *bound = NO_NODE;
     return 0;
 }

@@ -161,8 +161,7 @@ int graph_add_value(graph *graph, const char *name, shoal_value value, int *inde
 int graph_cast(graph *graph, int of, shoal_type type, int *index) {
     const node *from = &graph->nodes[of];
     if (from->is_weak) {
-        element unused;
-        if (!value_store(from->value, type, &unused))
+        if (!value_fits(from->value, type))
             return fail(SHOAL_ERROR_VALUE,
                         "%s is out of range for %s, the type that it meets: write it with a decimal point to "
                         "compute in floating point",

@@ -26,6 +26,14 @@ shoal_type infer_array_type(const graph *graph, const int *nodes, int count) {
     return type;
 }
 
+int infer_shape(shape *so_far, const shape *next) {
+    if (shape_broadcast(so_far, next, so_far)) return 0;
+    return fail(SHOAL_ERROR_SHAPE,
+                "the shapes %s and %s do not broadcast: from the last axis back, extents must be equal or 1 "
+                "(keepdims=True keeps a reduced axis as 1)",
+                describe_shape(so_far).string, describe_shape(next).string);
+}
+
 static shoal_type as_real(shoal_type type) { return type_promote(type, SHOAL_FLOAT32); }
 
 /* Where NumPy would work in float16, float32 stands in. */
@@ -66,11 +74,7 @@ static int apply(graph *graph, operation operation, shoal_type type, int a, int 
         return fail(SHOAL_ERROR_TYPE, "%s does not apply to %s%s", facts->name, types[type].name,
                     type == SHOAL_BOOL ? ": use ^ or ~ for logic, or multiply by 1 to get integers" : "");
     node added = {operation, result_type(operation, type), graph->nodes[a].shape, .arguments = {NO_NODE, NO_NODE}};
-    if (b != NO_NODE && !shape_broadcast(&added.shape, &graph->nodes[b].shape, &added.shape))
-        return fail(SHOAL_ERROR_SHAPE,
-                    "the shapes %s and %s do not broadcast: from the last axis back, extents must be equal "
-                    "or 1 (keepdims=True keeps a reduced axis as 1)",
-                    describe_shape(&added.shape).string, describe_shape(&graph->nodes[b].shape).string);
+    if (b != NO_NODE) TRY(infer_shape(&added.shape, &graph->nodes[b].shape));
     TRY(shape_check_size(&added.shape));
     TRY(graph_cast(graph, a, type, &added.arguments[0]));
     if (b != NO_NODE) TRY(graph_cast(graph, b, type, &added.arguments[1]));
@@ -120,10 +124,9 @@ static int compare_across_signs(graph *graph, operation comparison, int a, int b
 static int compare(graph *graph, operation comparison, shoal_type type, int a, int b, int *index) {
     const node *first = &graph->nodes[a], *second = &graph->nodes[b];
     if (type_is_integer(first->type) && type_is_integer(second->type)) {
-        element unused;
-        if (first->is_weak && !value_store(first->value, type, &unused))
+        if (first->is_weak && !value_fits(first->value, type))
             return compare_with_outlier(graph, comparison, b, a, true, index);
-        if (second->is_weak && !value_store(second->value, type, &unused))
+        if (second->is_weak && !value_fits(second->value, type))
             return compare_with_outlier(graph, comparison, a, b, false, index);
         if (type == SHOAL_FLOAT64) return compare_across_signs(graph, comparison, a, b, index);
     }

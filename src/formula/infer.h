@@ -10,6 +10,9 @@ shoal_type infer_common_type(const node *a, const node *b);
 /* The same for any number of nodes, all taken as arrays. Some may be NO_NODE. */
 shoal_type infer_array_type(const graph *graph, const int *nodes, int count);
 
+/* Broadcasts a result's shape with that of its next operand, or fails. */
+int infer_shape(shape *so_far, const shape *next);
+
 /* Adds an operation and the casts that it needs. `b` is NO_NODE for a unary one. Python's operators, between numbers
    alone, give a weak number. */
 int infer_operation(graph *graph, operation operation, int a, int b, int *index);

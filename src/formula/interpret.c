@@ -184,9 +184,9 @@ static int follow_all(interpreter *own, const char *formula, const program *prog
     for (const instruction *step = program->instructions; step < program->instructions + program->count; step++) {
         own->fault = step->word.start;
         const int status = follow(own, step);
-        if (status) return scan_point(formula, own->fault, status);
+        if (status) return point_in_formula(formula, own->fault, status);
     }
-    return scan_point(formula, own->fault, add_results(own->graph, own->stack));
+    return point_in_formula(formula, own->fault, add_results(own->graph, own->stack));
 }
 
 /* No instruction leaves more than one term more, but for DO_UNPACK, which has an assignment for each. */

@@ -5,12 +5,12 @@ static const coordinate ZERO = {.further = NO_STEP};
 static void start_like(mapping *made, const mapping *of, int rank) {
     made->merges = of->merges;
     made->overhangs = of->overhangs;
-    made->unused = 0;
+    made->padding = 0;
     made->rank = (int16_t)rank;
 }
 
 void mapping_start(mapping *made, const shape *shape) {
-    made->merges = made->overhangs = made->unused = 0;
+    made->merges = made->overhangs = made->padding = 0;
     made->rank = (int16_t)shape->rank;
     for (int axis = 0; axis < shape->rank; axis++) {
         made->axes[axis] = ZERO;

@@ -14,7 +14,7 @@ typedef struct coordinate {
 
 /* The flags are those of the views that it has come through. Only `rank` coordinates are set. */
 typedef struct mapping {
-    int16_t rank, merges, overhangs, unused;
+    int16_t rank, merges, overhangs, padding; /* no byte is left unset, since mappings are compared whole */
     coordinate axes[SHOAL_MAX_RANK];
 } mapping;
 

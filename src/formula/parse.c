@@ -48,9 +48,9 @@ static const symbol PREFIXES[] = {
 static int parse_expression(parser *parser, int level);
 
 static bool sees(const parser *parser, const char *spelling) { return word_is(&parser->scanner.word, spelling); }
-static int advance(parser *parser) { return scan_next(&parser->scanner); }
+static int advance(parser *parser) { return scanner_next(&parser->scanner); }
 static int point(const parser *parser, int status) {
-    scan_point(parser->scanner.formula, parser->scanner.word.start, status);
+    point_in_formula(parser->scanner.formula, parser->scanner.word.start, status);
     return status;
 }
 
@@ -109,7 +109,7 @@ static bool sees_list_end(const parser *parser) {
 static int parse_value(parser *parser) { return parse_expression(parser, COMPARISON); }
 
 static int parse_argument(parser *parser) {
-    if (!scan_sees_assignment(&parser->scanner, false)) return parse_value(parser);
+    if (!scanner_sees_assignment(&parser->scanner, false)) return parse_value(parser);
     const word name = parser->scanner.word;
     TRY(advance(parser));
     TRY(advance(parser));
@@ -269,10 +269,10 @@ int parse_formula(const char *formula, program *program) {
     program->count = 0;
     program->capacity = COUNT_OF(program->own);
     parser parser = {.program = program};
-    TRY(scan_start(&parser.scanner, formula));
+    TRY(scanner_start(&parser.scanner, formula));
     TRY(skip_separators(&parser));
     for (;;) {
-        while (scan_sees_assignment(&parser.scanner, true)) TRY(parse_assignment(&parser));
+        while (scanner_sees_assignment(&parser.scanner, true)) TRY(parse_assignment(&parser));
         const word start = parser.scanner.word;
         TRY(parse_tuple(&parser, parse_value));
         const bool has_ended = sees_separator(&parser);

@@ -2,7 +2,7 @@
 #ifndef FORMULA_PARSE_H
 #define FORMULA_PARSE_H
 
-#include "formula/scan.h"
+#include "formula/scanner.h"
 
 typedef enum action {
     DO_NUMBER, /* these push the instruction's word */

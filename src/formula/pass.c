@@ -1,6 +1,5 @@
 #include "formula/pass.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/log.h"

@@ -24,11 +24,9 @@ static int check_input(const shoal_input *input) {
     if (!input->name || !input->read)
         return fail(SHOAL_ERROR_ARGUMENT, "a stream's input needs a name, and a function that reads it");
     TRY(type_check(input->type));
-    if (input->rank < 0 || input->rank > SHOAL_MAX_RANK || (input->rank && !input->shape))
-        return fail(SHOAL_ERROR_ARGUMENT, "`%s` needs a shape of 0 to %d extents", input->name, SHOAL_MAX_RANK);
-    for (int axis = 0; axis < input->rank; axis++)
-        if (input->shape[axis] < 0) return fail(SHOAL_ERROR_ARGUMENT, "`%s` has a negative extent", input->name);
-    return 0;
+    shape unused;
+    if (!shape_from_extents(input->rank, input->shape, &unused)) return 0;
+    return fail(SHOAL_ERROR_ARGUMENT, "`%s`: %s", input->name, shoal_error());
 }
 
 /* A column-major input is the transpose of a row-major one. */
@@ -127,13 +125,13 @@ shoal_stream *shoal_stream_open(const char *formula, int binding_count, const sh
 int shoal_stream_count(const shoal_stream *stream) { return stream ? stream->graph.result_count : -1; }
 
 static int check_result(const shoal_stream *stream, int result) {
+    if (!stream) return error_for_null("a stream", "shoal_stream_open");
     if (result >= 0 && result < stream->graph.result_count) return 0;
     return fail(SHOAL_ERROR_ARGUMENT, "there is no result %d: the formula has %d, counted from 0", result,
                 stream->graph.result_count);
 }
 
 int shoal_stream_describe(const shoal_stream *stream, int result, shoal_type *type, int *rank, const int64_t **shape) {
-    if (!stream) return error_for_null_array();
     TRY(check_result(stream, result));
     const node *own = &stream->graph.nodes[stream->graph.results[result]];
     if (type) *type = own->type;
@@ -143,7 +141,6 @@ int shoal_stream_describe(const shoal_stream *stream, int result, shoal_type *ty
 }
 
 int shoal_stream_read(shoal_stream *stream, int result, int64_t start, shoal_type type, void *to, int64_t count) {
-    if (!stream) return error_for_null_array();
     TRY(check_result(stream, result));
     const node *own = &stream->graph.nodes[stream->graph.results[result]];
     TRY(type_check(type));

@@ -136,7 +136,7 @@ static int add_argument(const shoal_kernel *kernel, int index, shoal_value given
 
 int kernel_call_prepare(kernel_call *call, const shoal_kernel *kernel, int64_t groups, int argument_count,
                         const shoal_value *arguments) {
-    if (!kernel) return error_for_null("kernel");
+    if (!kernel) return error_for_null("a kernel", "shoal_kernel_create");
     const char *name = kernel->names.bytes;
     if (argument_count != kernel->count || !arguments)
         return fail(SHOAL_ERROR_ARGUMENT, "`%s` takes %d argument%s, not %d", name, kernel->count,

@@ -16,12 +16,6 @@ typedef struct kernel_call {
     element numbers[KERNEL_PARAMETERS];
 } kernel_call;
 
-/* For a NULL "kernel" or "recording". The failure that gave the NULL is kept, if there was one. */
-static inline int error_for_null(const char *thing) {
-    const int earlier = shoal_error_code();
-    return earlier ? earlier : fail(SHOAL_ERROR_ARGUMENT, "a %s is NULL: make it with shoal_%s_create", thing, thing);
-}
-
 int kernel_call_prepare(kernel_call *call, const shoal_kernel *kernel, int64_t groups, int argument_count,
                         const shoal_value *arguments);
 

@@ -84,7 +84,7 @@ static void write_dialect(const device *device, const program *program, text *ou
 }
 
 /* So that a user's `rotate` or `norm` does not meet the device's. The members of the dialect's structs must keep their
- * names. */
+   names. */
 static void rename_functions(text *out, const char *source) {
     for (lexeme at = outside_directives(lexeme_first(source)); at.kind != LEXEME_END;
          at = outside_directives(lexeme_after(at))) {

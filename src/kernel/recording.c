@@ -59,7 +59,7 @@ static int add(shoal_recording *recording, const kernel_call *call, int argument
 
 int shoal_recording_add(shoal_recording *recording, const shoal_kernel *kernel, int64_t groups, int argument_count,
                         const shoal_value *arguments) {
-    if (!recording) return error_for_null("recording");
+    if (!recording) return error_for_null("a recording", "shoal_recording_create");
     kernel_call call;
     TRY(kernel_call_prepare(&call, kernel, groups, argument_count, arguments));
     mutex_lock(&recording->lock);
@@ -82,7 +82,7 @@ static int replay(shoal_recording *recording, int64_t times) {
 }
 
 int shoal_recording_replay(shoal_recording *recording, int64_t times) {
-    if (!recording) return error_for_null("recording");
+    if (!recording) return error_for_null("a recording", "shoal_recording_create");
     if (times < 0) return fail(SHOAL_ERROR_ARGUMENT, "a recording cannot be replayed %lld times", (long long)times);
     mutex_lock(&recording->lock);
     const int status = replay(recording, times);

@@ -1,6 +1,6 @@
 /* A formula's tokens, and messages that point at them. */
-#ifndef FORMULA_SCAN_H
-#define FORMULA_SCAN_H
+#ifndef FORMULA_SCANNER_H
+#define FORMULA_SCANNER_H
 
 #include <shoal/types.h>
 #include <stdbool.h>
@@ -23,17 +23,17 @@ typedef struct scanner {
 } scanner;
 
 /* Reads the first word; then the one after the current. */
-int scan_start(scanner *scanner, const char *formula);
-int scan_next(scanner *scanner);
+int scanner_start(scanner *scanner, const char *formula);
+int scanner_next(scanner *scanner);
 
 static inline bool word_is(const word *word, const char *spelling) {
     return is_spelling_of(word->start, word->length, spelling);
 }
 
 /* Whether the current word is a name that `=` follows; with `or_several`, after more names and commas too. */
-bool scan_sees_assignment(const scanner *scanner, bool or_several);
+bool scanner_sees_assignment(const scanner *scanner, bool or_several);
 
 /* If `status` is an error, adds the formula's line to its message, with a caret under `at`. Returns `status`. */
-int scan_point(const char *formula, const char *at, int status);
+int point_in_formula(const char *formula, const char *at, int status);
 
 #endif

@@ -1,4 +1,4 @@
-#include "formula/scan.h"
+#include "formula/scanner.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ enum { FORMULA_LENGTH = 65536, SHOWN = 60 };
 
 static bool continues_character(char c) { return (c & 0xC0) == 0x80; }
 
-int scan_point(const char *formula, const char *at, int status) {
+int point_in_formula(const char *formula, const char *at, int status) {
     if (!status) return 0;
     const char *start = at, *end = at;
     while (start > formula && start[-1] != '\n' && (at - start < SHOWN || continues_character(*start))) start--;
@@ -23,7 +23,7 @@ int scan_point(const char *formula, const char *at, int status) {
     return status;
 }
 
-bool scan_sees_assignment(const scanner *scanner, bool or_several) {
+bool scanner_sees_assignment(const scanner *scanner, bool or_several) {
     const char *next = scanner->word.start + scanner->word.length;
     while (*next == ' ' || *next == '\t' || (or_several && (*next == ',' || is_name_part(*next)))) next++;
     return scanner->word.kind == WORD_NAME && next[0] == '=' && next[1] != '=';
@@ -82,7 +82,7 @@ static int symbol_length(const char *c) {
     return is_doubled || (c[1] == '=' && strchr("<>=!", c[0])) ? 2 : 1;
 }
 
-int scan_next(scanner *scanner) {
+int scanner_next(scanner *scanner) {
     const char *c = scanner->word.start + scanner->word.length;
     while (*c == ' ' || *c == '\t' || *c == '\r' || *c == '#' || (*c == '\n' && scanner->nesting))
         c += *c == '#' ? strcspn(c, "\n") : 1;
@@ -96,10 +96,10 @@ int scan_next(scanner *scanner) {
         while (is_name_part(c[word->length])) word->length++;
     } else if (starts_number(c)) {
         word->kind = WORD_NUMBER;
-        return scan_point(scanner->formula, c, read_number(word));
+        return point_in_formula(scanner->formula, c, read_number(word));
     } else if (*c == '"' || *c == '\'') {
         word->kind = WORD_TEXT;
-        return scan_point(scanner->formula, c, read_text(word));
+        return point_in_formula(scanner->formula, c, read_text(word));
     } else {
         word->kind = WORD_SYMBOL;
         word->length = symbol_length(c);
@@ -108,11 +108,11 @@ int scan_next(scanner *scanner) {
     return 0;
 }
 
-int scan_start(scanner *scanner, const char *formula) {
+int scanner_start(scanner *scanner, const char *formula) {
     if (!formula) return fail(SHOAL_ERROR_ARGUMENT, "the formula is NULL");
     if (strnlen(formula, FORMULA_LENGTH + 1) > FORMULA_LENGTH)
         return fail(SHOAL_ERROR_LIMIT, "the formula is longer than %d bytes: split it into several calls",
                     FORMULA_LENGTH);
     *scanner = (struct scanner){.formula = formula, .word = {.start = formula}};
-    return scan_next(scanner);
+    return scanner_next(scanner);
 }
