@@ -4,9 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "column_major.h"
 #include "report.h"
-#include "system.h"
 
 /* Large enough for the library to spread a transfer over its threads. */
 enum { PIECE_BYTES = 16 << 20 };
@@ -55,7 +53,8 @@ int elements_find(open_file from, const layout *layout, const char *cure, elemen
         return fail("%s: %s is too large for any file: %s", from.path,
                     describe_array(layout->type, layout->rank, layout->shape).string, cure);
 
-    /* A pipe has no size, so it is checked as it is read. */
+    /* A pipe has no size, so it is checked as it is read. Nor can it be streamed, so a transpose could need twice any
+       amount of memory. */
     struct stat facts;
     if (fstat(fileno(from.stream), &facts)) return fail_file("read", from.path);
     if (!S_ISREG(facts.st_mode) && layout->is_column_major)
@@ -83,47 +82,41 @@ int elements_read_at(int64_t start, void *to, int64_t count, void *context) {
     return read_next(own, start, to, count);
 }
 
-/* `mapped` has the elements if they are column-major. */
-static int load_piece(const elements *own, const char *mapped, shoal_array *array, char *piece, int64_t start,
-                      int64_t count) {
-    const layout *layout = &own->layout;
-    if (mapped) {
-        column_major_gather(layout, mapped, start, count, piece);
-        make_native(layout, piece, (size_t)count * shoal_type_size(layout->type));
-    } else {
-        TRY(read_next(own, start, piece, count));
-    }
-    return shoal_write_as(array, start, layout->type, piece, count) ? fail("%s: %s", own->from.path, shoal_error()) : 0;
-}
+static int fail_to_load(const elements *own) { return fail("%s: %s", own->from.path, shoal_error()); }
 
-static int load_pieces(const elements *own, const char *mapped, shoal_array *array) {
+static int load_pieces(const elements *own, shoal_array *array) {
+    const shoal_type type = own->layout.type;
     int64_t capacity;
-    char *piece = allocate_piece(shoal_type_of(array), shoal_count(array), &capacity);
+    char *piece = allocate_piece(type, shoal_count(array), &capacity);
     if (!piece) return fail_memory();
     int status = 0;
-    for (int64_t start = 0, count = shoal_count(array); start < count && !status; start += capacity)
-        status = load_piece(own, mapped, array, piece, start, smaller(capacity, count - start));
+    for (int64_t start = 0, total = shoal_count(array); start < total && !status; start += capacity) {
+        const int64_t count = smaller(capacity, total - start);
+        status = read_next(own, start, piece, count);
+        if (!status && shoal_write_as(array, start, type, piece, count)) status = fail_to_load(own);
+    }
     free(piece);
     return status;
 }
 
-/* A row's elements lie all over a column-major file, so it is mapped rather than read in order. */
-static int load_mapped(const elements *own, shoal_array *array) {
-    const size_t file_size = (size_t)(own->offset + layout_bytes(&own->layout));
-    const char *whole = system_map(own->from.stream, file_size);
-    if (!whole) return fail_file("read", own->from.path);
-    const int status = load_pieces(own, whole + own->offset, array);
-    system_unmap(whole, file_size);
-    return status;
+static int transpose(const elements *own, shoal_array **array) {
+    shoal_array *stored = *array;
+    *array = shoal_eval("stored.T", stored);
+    shoal_free(stored);
+    return *array ? 0 : fail_to_load(own);
 }
 
+/* A column-major array lies as its row-major transpose does. */
 int elements_load(const elements *own, shoal_array **array) {
     const layout *layout = &own->layout;
-    *array = shoal_create(layout->type, layout->rank, layout->shape, NULL);
-    if (!*array) return fail("%s: %s", own->from.path, shoal_error());
-    if (layout->is_column_major && layout->rank > 1) return load_mapped(own, *array);
-    TRY(load_pieces(own, NULL, *array));
-    if (fgetc(own->from.stream) == EOF) return 0;
+    const bool is_turned = layout->is_column_major && layout->rank > 1;
+    int64_t shape[SHOAL_MAX_RANK];
+    for (int axis = 0; axis < layout->rank; axis++)
+        shape[axis] = layout->shape[is_turned ? layout->rank - 1 - axis : axis];
+    *array = shoal_create(layout->type, layout->rank, shape, NULL);
+    if (!*array) return fail_to_load(own);
+    TRY(load_pieces(own, *array));
+    if (fgetc(own->from.stream) == EOF) return is_turned ? transpose(own, array) : 0;
     return fail("%s is too long: it has more than the %lld bytes of data that %s takes: %s", own->from.path,
                 (long long)layout_bytes(layout), describe_array(layout->type, layout->rank, layout->shape).string,
                 own->cure);

@@ -86,7 +86,8 @@ int input_parse(char *argument, input *input) {
     return 0;
 }
 
-int input_open(input *input, open_file *from) {
+/* Opens an input's file at its first byte, and settles its format. After a success the caller closes the stream. */
+static int open_input(input *input, open_file *from) {
     if (!input->is_standard_input && is_folder(input->path)) {
         errno = EISDIR;
         return fail_file("read", input->path);
@@ -127,7 +128,7 @@ int input_load(input *input, int64_t *room) {
     if (!input->path) return 0;
     const double start = report_clock();
     open_file from;
-    TRY(input_open(input, &from));
+    TRY(open_input(input, &from));
     const int status = read_array(input, from, room);
     if (input->is_left_open) return status;
     fclose(from.stream);

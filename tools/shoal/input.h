@@ -10,7 +10,7 @@ typedef struct input {
     shoal_binding binding;
     const char *path; /* NULL for a number */
     bool is_standard_input;
-    bool needs_recognising; /* its name does not tell its format, so input_open finds that */
+    bool needs_recognising; /* its name does not tell its format, so that is found when it is opened */
     const format *format;
     layout layout;
     table_options table;
@@ -24,9 +24,6 @@ bool input_is_named(const char *argument);
 
 /* Understands such an argument, and opens no file. It cuts the argument into strings that the input points to. */
 int input_parse(char *argument, input *input);
-
-/* Opens an input's file at its first byte, and settles its format. After a success the caller closes the stream. */
-int input_open(input *input, open_file *from);
 
 /* Completes the binding, by reading the file, if there is one, onto the current device. A .npy or raw file takes its
  * size from `*room`, or is left open if it is larger. */

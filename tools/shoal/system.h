@@ -19,10 +19,6 @@ bool system_is_terminal(FILE *stream);
 /* Turns UTF-16 that starts with a byte-order mark into UTF-8, and may change `from`. Returns the length, or 0. */
 size_t system_decode_utf16(char *from, size_t length, char *to, size_t room);
 
-/* The first `bytes` of a file, for reading; or NULL. */
-const char *system_map(FILE *stream, size_t bytes);
-void system_unmap(const char *mapped, size_t bytes);
-
 /* A file to write and read back, which goes when it is closed; or NULL. */
 FILE *system_scratch_file(void);
 

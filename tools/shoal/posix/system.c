@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,13 +26,6 @@ size_t system_decode_utf16(char *from, size_t length, char *to, size_t room) {
     iconv_close(converter);
     return length ? 0 : room - left;
 }
-
-const char *system_map(FILE *stream, size_t bytes) {
-    const char *mapped = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fileno(stream), 0);
-    return mapped == MAP_FAILED ? NULL : mapped;
-}
-
-void system_unmap(const char *mapped, size_t bytes) { munmap((void *)mapped, bytes); }
 
 FILE *system_scratch_file(void) { return tmpfile(); }
 

@@ -59,19 +59,6 @@ size_t system_decode_utf16(char *from, size_t length, char *to, size_t room) {
     return (size_t)WideCharToMultiByte(CP_UTF8, 0, (wchar_t *)from, (int)(length / 2), to, (int)room, NULL, NULL);
 }
 
-const char *system_map(FILE *stream, size_t bytes) {
-    HANDLE mapping = CreateFileMappingA(handle_of(stream), NULL, PAGE_READONLY, 0, 0, NULL);
-    const char *mapped = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, bytes) : NULL;
-    if (mapping) CloseHandle(mapping);
-    if (!mapped) errno = ENOMEM;
-    return mapped;
-}
-
-void system_unmap(const char *mapped, size_t bytes) {
-    (void)bytes;
-    UnmapViewOfFile(mapped);
-}
-
 /* tmpfile would use the drive's root, where users may not write. */
 FILE *system_scratch_file(void) {
     char folder[PATH_ROOM], name[PATH_ROOM];
