@@ -1,6 +1,6 @@
 # The command builds without the libraries of its file formats. HAVE_LIBCSV, HAVE_LIBPNG and HAVE_LIBTIFF are 1 or 0,
 # and a format whose library was absent says which package it needs.
-file(GLOB sources CONFIGURE_DEPENDS *.c ${system}/*.c ${system}/*.rc)
+file(GLOB sources CONFIGURE_DEPENDS *.c image/*.c plot/*.c ${system}/*.c ${system}/*.rc)
 
 find_package(PNG 1.6 QUIET)
 find_package(TIFF 4 QUIET)

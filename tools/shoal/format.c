@@ -3,9 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "image_formats.h"
+#include "image/formats.h"
 #include "npy.h"
-#include "plot.h"
+#include "plot/plot.h"
 #include "print.h"
 #include "report.h"
 

@@ -1,6 +1,5 @@
 /* Reads the chosen cells of every row into an array, once the layout is known. */
 #include <math.h>
-#include <string.h>
 
 #include "../layout.h"
 #include "message.h"

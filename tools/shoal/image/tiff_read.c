@@ -1,8 +1,8 @@
 /* The pages are walked twice: to learn the array's shape and find faults early, then to decode them. */
 #include <string.h>
 
-#include "image_formats.h"
-#include "report.h"
+#include "../report.h"
+#include "formats.h"
 #include "tiff_imagej.h"
 
 typedef struct stack {

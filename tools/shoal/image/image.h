@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "format.h"
+#include "../format.h"
 
 typedef struct image {
     shoal_type type;

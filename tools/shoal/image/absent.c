@@ -1,7 +1,7 @@
 /* What takes the place of png_*.c or tiff_*.c in a build without their library. */
-#include "image_formats.h"
+#include "formats.h"
 
-#include "report.h"
+#include "../report.h"
 
 #define DEFINE_ABSENT(name)                                                                                     \
     int name##_check(const char *path, const result *array) {                                                   \

@@ -1,6 +1,6 @@
 #include "tiff_page.h"
 
-#include "report.h"
+#include "../report.h"
 
 /* A tile may be larger than its image, so the array's own size does not bound it. */
 enum { LARGEST_TILE_BYTES = 1 << 30 };

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "../report.h"
 #include "image.h"
-#include "report.h"
 
 static void keep_error(thandle_t handle, const char *module, const char *format, va_list arguments) {
     (void)module;

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
-#include "layout.h"
-#include "report.h"
+#include "../layout.h"
+#include "../report.h"
 
 enum { BAND_BYTES = 1 << 20 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layout.h"
-#include "report.h"
+#include "../layout.h"
+#include "../report.h"
 #include "tiff_page.h"
 
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "result.h"
+#include "../result.h"
 
 enum { MOST_POINTS = 6000 };
 

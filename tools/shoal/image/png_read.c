@@ -2,10 +2,10 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "../layout.h"
+#include "../report.h"
+#include "formats.h"
 #include "image.h"
-#include "image_formats.h"
-#include "layout.h"
-#include "report.h"
 
 enum { SIGNATURE_BYTES = 8 };
 

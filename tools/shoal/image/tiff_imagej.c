@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layout.h"
-#include "report.h"
+#include "../layout.h"
+#include "../report.h"
 
 static int64_t claimed_count(TIFF *tiff) {
     static const char signature[] = "ImageJ=", key[] = "\nimages=";

@@ -2,7 +2,7 @@
 #ifndef COMMAND_IMAGE_FORMATS_H
 #define COMMAND_IMAGE_FORMATS_H
 
-#include "format.h"
+#include "../format.h"
 
 int png_read(open_file from, shoal_array **array);
 int png_check(const char *path, const result *array);

@@ -2,10 +2,10 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "../layout.h"
+#include "../report.h"
+#include "formats.h"
 #include "image.h"
-#include "image_formats.h"
-#include "layout.h"
-#include "report.h"
 #include "shades.h"
 
 typedef struct writer {

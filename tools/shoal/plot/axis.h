@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "reals.h"
+#include "../reals.h"
 
 enum { MOST_TICKS = 12 };
 

@@ -2,7 +2,7 @@
 #ifndef COMMAND_SHADES_H
 #define COMMAND_SHADES_H
 
-#include "reals.h"
+#include "../reals.h"
 
 /* Replaces `count` doubles by as many bytes, which start where they did. */
 void shades_replace(const census *census, void *values, int64_t count);

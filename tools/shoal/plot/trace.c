@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "reals.h"
-#include "report.h"
+#include "../reals.h"
+#include "../report.h"
 
 enum { POINTS_PER_RUN = 4 };
 

@@ -1,10 +1,10 @@
 /* Pages are written uncompressed and in strips, which is the form that every reader takes. */
 #include <stdlib.h>
 
+#include "../layout.h"
+#include "../report.h"
+#include "formats.h"
 #include "image.h"
-#include "image_formats.h"
-#include "layout.h"
-#include "report.h"
 #include "tiff_file.h"
 
 enum { MOST_PAGES = 1 << 20 }; /* libtiff reads no more */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "print.h"
-#include "report.h"
+#include "../print.h"
+#include "../report.h"
 
 enum { BLACK = 0, GREY = 128, WHITE = 255 };
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../layout.h"
+#include "../report.h"
 #include "axis.h"
-#include "layout.h"
-#include "report.h"
 #include "trace.h"
 #include "xml_text.h"
 

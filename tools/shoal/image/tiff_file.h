@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <tiffio.h>
 
-#include "format.h"
+#include "../format.h"
 
 typedef struct tiff_file {
     open_file file;
