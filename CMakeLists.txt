@@ -38,14 +38,20 @@ if(SHOAL_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Writes embedded.c, which holds these files as text, in the current binary folder.
+function(shoal_embed)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(
+    OUTPUT embedded.c
+    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${ARGN}" -DOUTPUT=embedded.c -P ${script}
+    DEPENDS ${ARGN} ${script}
+    VERBATIM)
+endfunction()
+
 # Device code, and the headers that it shares with the host, are compiled into the library as text.
 file(GLOB device_code CONFIGURE_DEPENDS src/*/*.cl src/*/*_plan.h src/dialect/divisor.h include/shoal/big/*.h)
 list(FILTER device_code EXCLUDE REGEX "big_host.h$")
-add_custom_command(
-  OUTPUT embedded.c
-  COMMAND ${CMAKE_COMMAND} "-DINPUTS=${device_code}" -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${device_code} cmake/embed.cmake
-  VERBATIM)
+shoal_embed(${device_code})
 
 # What differs between operating systems lies in twin folders, here and in the command.
 if(WIN32)

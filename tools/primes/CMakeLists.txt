@@ -25,37 +25,11 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 list(FILTER sources EXCLUDE REGEX "/module/[^/]*$")
 file(GLOB device_code CONFIGURE_DEPENDS */*.cl */*_plan.h)
-if(device_code)
-  add_custom_command(
-    OUTPUT embedded.c
-    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${device_code}" -DOUTPUT=embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${device_code} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    VERBATIM)
-  list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
-endif()
+shoal_embed(${device_code})
 
-add_executable(shoal-primes ${sources})
+add_executable(shoal-primes ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 target_include_directories(shoal-primes PRIVATE .)
 target_link_libraries(shoal-primes PRIVATE shoal ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
-
-# The same with short segments of ECM's multiplier, so that a small B1 takes several.
-if(SHOAL_TESTS)
-  add_executable(short-segments ecm/multiplier.c $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/multiplier[.]c[.]o>)
-  target_compile_definitions(short-segments PRIVATE FIRST_SEGMENT=211 LATER_SEGMENT=11)
-  target_include_directories(short-segments PRIVATE .)
-  target_link_libraries(short-segments PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
-  set_target_properties(short-segments PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-endif()
-
-# The same with a device that errs on demand, to show the primality tests' checks at work.
-if(SHOAL_TESTS)
-  add_executable(faulty-primes ../../tests/programs/faults.c $<TARGET_OBJECTS:shoal-primes>)
-  target_include_directories(faulty-primes PRIVATE .)
-  target_link_libraries(faulty-primes PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
-  target_link_options(faulty-primes PRIVATE
-                      LINKER:--wrap=ring_square,--wrap=ring_set,--wrap=ring_get,--wrap=ring_round_off)
-  set_target_properties(faulty-primes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-endif()
 
 # MPI is in a module, which lies beside the library and is loaded only under mpirun. Nothing else links MPI.
 if(NOT SHOAL_SANITIZE)
@@ -68,22 +42,32 @@ if(MPI_C_FOUND)
   add_dependencies(shoal-primes shoal-primes-mpi)
 endif()
 
-# For the tests of what the jobs share: the program with a job that only counts, and a library that kills it.
-if(SHOAL_TESTS)
-  add_executable(counting_job ../../tests/programs/counting_job.c
-                              $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/kinds[.]c[.]o>)
-  target_include_directories(counting_job PRIVATE .)
-  target_link_libraries(counting_job PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
-  add_library(kill_at MODULE ../../tests/programs/kill_at.c)
-  set_target_properties(counting_job kill_at PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
-                                                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+if(NOT SHOAL_TESTS)
+  return()
 endif()
 
+# A program for the tests, of one source and of all the objects but that of `replaced`.c.
+function(add_test_program name source replaced)
+  add_executable(${name} ${source} $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/${replaced}[.]c[.]o>)
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
+endfunction()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set(programs ${PROJECT_SOURCE_DIR}/tests/programs)
+
+# Short segments of ECM's multiplier, so that a small B1 takes several.
+add_test_program(short-segments ecm/multiplier.c multiplier)
+target_compile_definitions(short-segments PRIVATE FIRST_SEGMENT=211 LATER_SEGMENT=11)
+
+# A device that errs on demand, to show the primality tests' checks at work.
+add_test_program(faulty-primes ${programs}/faults.c nothing)
+target_link_options(faulty-primes PRIVATE
+                    LINKER:--wrap=ring_square,--wrap=ring_set,--wrap=ring_get,--wrap=ring_round_off)
+
+# For what the jobs share: a job that only counts, and a library that kills it.
+add_test_program(counting_job ${programs}/counting_job.c kinds)
+add_library(kill_at MODULE ${programs}/kill_at.c)
+
 # The ring of the primality tests beside GMP.
-if(SHOAL_TESTS)
-  add_executable(ring_check ../../tests/programs/ring_check.c
-                            $<FILTER:$<TARGET_OBJECTS:shoal-primes>,EXCLUDE,/main[.]c[.]o>)
-  target_include_directories(ring_check PRIVATE .)
-  target_link_libraries(ring_check PRIVATE $<TARGET_PROPERTY:shoal-primes,LINK_LIBRARIES>)
-  set_target_properties(ring_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-endif()
+add_test_program(ring_check ${programs}/ring_check.c main)

@@ -45,7 +45,7 @@ static void *serve(void *context) {
 void desk_open(desk *desk) {
     desk->followers = team_size() - 1;
     const int error = desk->followers ? pthread_create(&desk->clerk, NULL, serve, desk) : 0;
-    if (error) _Exit(fail("cannot start a thread: %s", strerror(error))); /* mpirun then ends the others */
+    if (error) _Exit(fail_thread(error)); /* mpirun then ends the others */
 }
 
 int desk_close(desk *desk) {

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "count.h"
 #include "report.h"
 
 static const double fraction_scale = 0x1p52;
@@ -49,7 +50,7 @@ void entries_free(entry *first) {
 
 void ledger_share(ledger *ledger, uint64_t units, int ranks) {
     ledger->units = units;
-    ledger->fair_share = units / (uint64_t)ranks + (units % (uint64_t)ranks != 0);
+    ledger->fair_share = divide_up(units, (uint64_t)ranks);
 }
 
 void ledger_free(ledger *ledger) {
@@ -64,7 +65,7 @@ static entry *find_free(ledger *ledger, uint64_t most) {
     entry *found = *link;
     if (!found && ledger->next < ledger->units) {
         const uint64_t left = ledger->units - ledger->next;
-        found = *link = entry_create(ledger->next, left < most ? left : most);
+        found = *link = entry_create(ledger->next, smaller(left, most));
         ledger->next += found->count;
     } else if (found && !found->state.size && found->count > most) {
         entry *rest = entry_create(found->first + most, found->count - most);

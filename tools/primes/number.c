@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,11 +79,11 @@ int number_read_range_u64(const char *what, const char *text, uint64_t least, ui
     return *first > *last ? refuse_backwards(what, text) : 0;
 }
 
-int number_read_exponent(const char *what, const char *text, uint32_t *exponent) {
+int number_read_exponent(const char *what, const char *text, uint32_t most, uint32_t *exponent) {
     while (isspace((unsigned char)*text)) text++;
     if (toupper((unsigned char)*text) == 'M' && text[1]) text++;
     uint64_t value;
-    TRY(number_read_u64(what, text, 2, UINT32_MAX, &value));
+    TRY(number_read_u64(what, text, 2, most, &value));
     *exponent = (uint32_t)value;
     return 0;
 }
@@ -93,4 +94,15 @@ int number_check_exponent(uint32_t exponent) {
             return fail_usage("P must be prime, and %u is %u * %u: so M%u has the factor 2^%u-1", exponent, divisor,
                               exponent / divisor, exponent, divisor);
     return 0;
+}
+
+/* mpz_sizeinbase may give one too many. */
+size_t number_digits(const mpz_t number) {
+    const size_t most = mpz_sizeinbase(number, 10);
+    mpz_t least;
+    mpz_init(least);
+    mpz_ui_pow_ui(least, 10, most - 1);
+    const bool has_fewer = mpz_cmp(number, least) < 0;
+    mpz_clear(least);
+    return most - has_fewer;
 }

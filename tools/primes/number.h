@@ -18,10 +18,13 @@ int number_read_range(const char *what, const char *text, int most_bits, mpz_t f
 int number_read_range_u64(const char *what, const char *text, uint64_t least, uint64_t most, uint64_t *first,
                           uint64_t *last);
 
-/* The exponent of a Mersenne number, from 2 to 2^32-1: 130000001, or M130000001. It need not be prime. */
-int number_read_exponent(const char *what, const char *text, uint32_t *exponent);
+/* The exponent of a Mersenne number, from 2 to `most`: 130000001, or M130000001. It need not be prime. */
+int number_read_exponent(const char *what, const char *text, uint32_t most, uint32_t *exponent);
 
 /* Refuses an exponent that is not prime. */
 int number_check_exponent(uint32_t exponent);
+
+/* The decimal digits of a number above 0. */
+size_t number_digits(const mpz_t number);
 
 #endif

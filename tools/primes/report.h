@@ -2,7 +2,7 @@
 #ifndef PRIMES_REPORT_H
 #define PRIMES_REPORT_H
 
-#include <stddef.h>
+#include <string.h>
 
 #include "../common/failure.h"
 
@@ -13,6 +13,9 @@ void report_file_error(const char *verb, const char *path);
 
 /* Text that goes before each later message, such as the place in a file that is being read. */
 void report_within(const char *place);
+
+/* For what pthread_create returned. */
+#define fail_thread(error) fail("cannot start a thread: %s", strerror(error))
 
 /* Gives back a pointer that is not NULL. For NULL it ends the program, as GMP does when memory runs out. */
 void *allocated(void *memory);

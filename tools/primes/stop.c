@@ -49,7 +49,7 @@ int stop_watch(void) {
     pthread_sigmask(SIG_BLOCK, &blocked, NULL);
     pthread_t thread;
     const int error = pthread_create(&thread, NULL, watch, NULL);
-    return error ? fail("cannot start a thread: %s", strerror(error)) : pthread_detach(thread);
+    return error ? fail_thread(error) : pthread_detach(thread);
 }
 
 bool stop_is_asked(void) { return asked != 0; }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "curve.h"
 #include "report.h"
 
 /* This many curves share one inversion, unless one of them has found a factor. */
@@ -118,23 +119,18 @@ int64_t batch_find_fault(const batch *batch) {
     return fault;
 }
 
-static void multiply(mpz_t product, const mpz_t a, const mpz_t b, const mpz_t n) {
-    mpz_mul(product, a, b);
-    mpz_mod(product, product, n);
-}
-
 /* Montgomery's trick: inverts the Z of several curves with one inversion, or returns false. */
 static bool invert_block(const batch *batch, int64_t first, int count, mpz_t *inverses) {
     mpz_t running, z;
     mpz_init_set_ui(running, 1);
     for (int k = 0; k < count; k++) {
         mpz_set(inverses[k], running);
-        multiply(running, running, view(z, batch, first + k, LOW_Z), batch->n);
+        multiply_mod(running, running, view(z, batch, first + k, LOW_Z), batch->n);
     }
     const bool is_unit = mpz_invert(running, running, batch->n);
     for (int k = count - 1; is_unit && k >= 0; k--) {
-        multiply(inverses[k], inverses[k], running, batch->n);
-        multiply(running, running, view(z, batch, first + k, LOW_Z), batch->n);
+        multiply_mod(inverses[k], inverses[k], running, batch->n);
+        multiply_mod(running, running, view(z, batch, first + k, LOW_Z), batch->n);
     }
     mpz_clear(running);
     return is_unit;
@@ -169,7 +165,7 @@ void batch_settle(batch *batch, uint64_t high, void (*take)(const outcome *outco
         mpz_set_ui(outcome.common, 1);
         mpz_set(outcome.rest, batch->n);
         if (!are_units) invert_partly(&outcome, inverse, view(holder, batch, curve, LOW_Z), batch->n);
-        multiply(outcome.x, inverse, view(holder, batch, curve, LOW_X), batch->n);
+        multiply_mod(outcome.x, inverse, view(holder, batch, curve, LOW_X), batch->n);
         put_start(batch, curve, outcome.x);
         mpz_mod(outcome.x, outcome.x, outcome.rest);
         take(&outcome, context);

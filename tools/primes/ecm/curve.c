@@ -21,20 +21,15 @@ void curve_singular_part(mpz_t part, const mpz_t n, uint32_t sigma) {
     mpz_gcd_ui(part, n, sigma * ((UINT64_C(1) << 32) - sigma));
 }
 
-static void multiply(const curve *curve, mpz_t product, const mpz_t a, const mpz_t b) {
-    mpz_mul(product, a, b);
-    mpz_mod(product, product, curve->n);
-}
-
 static void double_point(curve *curve, point *p) {
     mpz_add(curve->a, p->x, p->z);
     mpz_sub(curve->b, p->x, p->z);
-    multiply(curve, curve->a, curve->a, curve->a);
-    multiply(curve, curve->b, curve->b, curve->b);
-    multiply(curve, p->x, curve->a, curve->b);
+    multiply_mod(curve->a, curve->a, curve->a, curve->n);
+    multiply_mod(curve->b, curve->b, curve->b, curve->n);
+    multiply_mod(p->x, curve->a, curve->b, curve->n);
     mpz_sub(curve->a, curve->a, curve->b);
     mpz_addmul(curve->b, curve->a, curve->d);
-    multiply(curve, p->z, curve->a, curve->b);
+    multiply_mod(p->z, curve->a, curve->b, curve->n);
 }
 
 /* Adds q to p, where they differ by the base. */
@@ -43,10 +38,10 @@ static void add_point(curve *curve, point *p, const point *q) {
     mpz_submul(curve->a, p->z, q->z);
     mpz_mul(curve->b, p->x, q->z);
     mpz_submul(curve->b, p->z, q->x);
-    multiply(curve, curve->a, curve->a, curve->a);
-    multiply(curve, curve->b, curve->b, curve->b);
-    multiply(curve, p->x, curve->a, curve->base.z);
-    multiply(curve, p->z, curve->b, curve->base.x);
+    multiply_mod(curve->a, curve->a, curve->a, curve->n);
+    multiply_mod(curve->b, curve->b, curve->b, curve->n);
+    multiply_mod(p->x, curve->a, curve->base.z, curve->n);
+    multiply_mod(p->z, curve->b, curve->base.x, curve->n);
 }
 
 static void multiply_base(curve *curve, uint64_t prime) {

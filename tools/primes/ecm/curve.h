@@ -10,6 +10,11 @@
 
 enum { LEAST_SIGMA = 2 };
 
+static inline void multiply_mod(mpz_t product, const mpz_t a, const mpz_t b, const mpz_t n) {
+    mpz_mul(product, a, b);
+    mpz_mod(product, product, n);
+}
+
 /* What the curve's discriminant shares with N: modulo those primes it is singular. */
 void curve_singular_part(mpz_t part, const mpz_t n, uint32_t sigma);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/random.h>
 
+#include "count.h"
 #include "curve.h"
 #include "kinds.h"
 #include "ladder.h"
@@ -83,7 +84,8 @@ static int create(job *job, const arguments *given) {
     self->needs_curves =
         mpz_cmp_ui(problem->n, 1) > 0 && (sigma || curves || save || !factors_are_complete(&self->results.known));
 
-    snprintf(job->title, sizeof job->title, "%zu digits B1=%" PRIu64, digits_of(problem->number), problem->b1);
+    const size_t digits = number_digits(problem->number);
+    snprintf(job->title, sizeof job->title, "%zu digit%s B1=%" PRIu64, digits, plural(digits), problem->b1);
     job->parameters = text_format("N=%Zd B1=%" PRIu64 " sigma=%" PRIu64 " curves=%" PRIu64 " save=%s", problem->number,
                                   problem->b1, sigma ? first_sigma : 0, self->curves, save ? save : "");
     job->rate_name = "curves a second";

@@ -1,14 +1,12 @@
 #include "factors.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "number.h"
 #include "report.h"
 
 /* With 24 rounds or fewer, GMP's test is Baillie-PSW alone. */
 static bool is_probable_prime(const mpz_t number) { return mpz_probab_prime_p(number, 24) != 0; }
-
-size_t digits_of(const mpz_t number) { return (size_t)gmp_snprintf(NULL, 0, "%Zd", number); }
 
 static void take_roots(mpz_t value) {
     mpz_t root;
@@ -114,7 +112,7 @@ char *factors_describe(const factors *known, const mpz_t number) {
         const unsigned long exponent = mpz_remove(rest, number, part->value);
         gmp_fprintf(to, "%s%Zd", k ? " * " : "", part->value);
         if (exponent > 1) fprintf(to, "^%lu", exponent);
-        if (!part->is_prime) fprintf(to, " (composite, %zu digits)", digits_of(part->value));
+        if (!part->is_prime) fprintf(to, " (composite, %zu digits)", number_digits(part->value));
     }
     mpz_clear(rest);
     fclose(to);

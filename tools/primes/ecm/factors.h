@@ -39,6 +39,4 @@ char *factors_describe(const factors *known, const mpz_t number);
 void factors_save(const factors *known, FILE *to);
 bool factors_restore(factors *known, FILE *from);
 
-size_t digits_of(const mpz_t number);
-
 #endif

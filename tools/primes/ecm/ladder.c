@@ -3,7 +3,6 @@
 #include <math.h>
 #include <shoal/kernel.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "report.h"
 

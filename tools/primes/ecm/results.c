@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "count.h"
 #include "curve.h"
+#include "number.h"
 
 /* A batch's curves whose gcd is N may take this long, in all, to run again on the host. */
 static const double BACK_OFF_SECONDS = 0.3;
@@ -81,10 +83,8 @@ void finder_settle(finder *finder, batch *batch, uint64_t high) {
     if (finder->is_last_segment) send_finding(finder, CURVES, (uint32_t)batch->count, NULL, NULL);
 }
 
-static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
-
 static void print_factor(results *results, job *job, const mpz_t factor, const char *where, const char *how) {
-    const size_t digits = digits_of(factor);
+    const size_t digits = number_digits(factor);
     job_print(job, "Factor found %s: %Zd (%zu digit%s, %s, %s)", where, factor, digits, plural(digits),
               factors_have_prime(&results->known, factor) ? "probable prime" : "composite", how);
     results->tally.factors++;

@@ -18,7 +18,7 @@ void chain_init(chain *chain, wishes wishes) {
               NULL);
 }
 
-static void drop_jacobi(chain *chain) {
+void chain_drop_jacobi(chain *chain) {
     jacobi_free(chain->jacobi);
     chain->jacobi = NULL;
 }
@@ -33,7 +33,7 @@ static void use_length(chain *chain, int64_t length) {
 }
 
 void chain_free(chain *chain) {
-    drop_jacobi(chain);
+    chain_drop_jacobi(chain);
     use_length(chain, 0);
     mpz_clears(chain->modulus, chain->checked.value, chain->checked.product, chain->recent.value, chain->recent.product,
                NULL);
@@ -73,7 +73,7 @@ static void go_back(chain *chain) {
     chain->position = latest(chain)->position;
     chain->is_loaded = false;
     chain->checking = 0;
-    drop_jacobi(chain);
+    chain_drop_jacobi(chain);
 }
 
 void chain_pass(chain *chain, int64_t position, const mpz_t value) {

@@ -52,7 +52,7 @@ int jacobi_start(const mpz_t value, const mpz_t modulus, bool takes_both, jacobi
     const int error = pthread_create(&thread, NULL, run, check);
     if (!error) return pthread_detach(thread);
     check->owners = 1;
-    return fail("cannot start a thread: %s", strerror(error));
+    return fail_thread(error);
 }
 
 jacobi_answer jacobi_wait(jacobi *check, double most_seconds) {

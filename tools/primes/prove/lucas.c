@@ -69,8 +69,7 @@ static int start_check(chain *chain, bool is_last, bool *has_failed) {
     }
     *has_failed = is_stuck(chain, value);
     if (*has_failed) return 0;
-    jacobi_free(chain->jacobi); /* the last check covers all that an earlier one would */
-    chain->jacobi = NULL;
+    chain_drop_jacobi(chain); /* the last check covers all that an earlier one would */
     chain->jacobi_position = chain->position;
     chain->is_unchecked = is_last && !is_last_check_worth_waiting_for(chain);
     if (!chain->is_unchecked) return jacobi_start(value, chain->modulus, !is_last, &chain->jacobi);
@@ -93,8 +92,7 @@ static int inspect(chain *chain, bool *has_failed) {
     if (answer == JACOBI_PENDING) return 0;
     *has_failed = answer == JACOBI_FAILED;
     if (!*has_failed) chain_pass(chain, chain->jacobi_position, jacobi_value(chain->jacobi));
-    jacobi_free(chain->jacobi);
-    chain->jacobi = NULL;
+    chain_drop_jacobi(chain);
     return 0;
 }
 

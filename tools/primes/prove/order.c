@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "count.h"
 #include "modulus.h"
 #include "number.h"
 
@@ -80,8 +81,7 @@ static bool is_all_on_host(const targets *targets) {
 static void name_job(const order *order, job *job) {
     const targets *targets = &order->targets;
     if (targets->path) {
-        snprintf(job->title, sizeof job->title, "%" PRIu64 " candidate%s", targets->count,
-                 targets->count == 1 ? "" : "s");
+        snprintf(job->title, sizeof job->title, "%" PRIu64 " candidate%s", targets->count, plural(targets->count));
         job->parameters = text_format("%s, CRC %08" PRIx32, job->title, targets_checksum(targets));
         return;
     }

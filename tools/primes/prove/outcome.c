@@ -3,34 +3,26 @@
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 
+#include "count.h"
+#include "number.h"
+
 static const char *const labels[] = {[LL_RESIDUE] = "LL Res64",
                                      [PRP_RESIDUE] = "PRP Res64",
                                      [PROTH_RESIDUE] = "Proth RES64",
                                      [FERMAT_RESIDUE] = "RES64",
                                      [LLR_RESIDUE] = "LLR Res64"};
 
-/* mpz_sizeinbase may give one too many. */
-static uint64_t count_digits(const mpz_t number) {
-    const size_t most = mpz_sizeinbase(number, 10);
-    mpz_t least;
-    mpz_init(least);
-    mpz_ui_pow_ui(least, 10, most - 1);
-    const bool has_fewer = mpz_cmp(number, least) < 0;
-    mpz_clear(least);
-    return most - has_fewer;
-}
-
 void outcome_set(outcome *outcome, verdict verdict, residue_kind kind, const mpz_t residue, const mpz_t modulus) {
     *outcome = (struct outcome){.verdict = verdict, .residue_kind = kind};
     for (int k = 0; kind != NO_RESIDUE && k < RESIDUE_LIMBS; k++) outcome->residue[k] = mpz_getlimbn(residue, k);
-    if (verdict == PRIME || verdict == PROBABLY_PRIME) outcome->digits = count_digits(modulus);
+    if (verdict == PRIME || verdict == PROBABLY_PRIME) outcome->digits = number_digits(modulus);
 }
 
 void outcome_print(const outcome *outcome, job *job, const char *name) {
     const char *label = labels[outcome->residue_kind];
     if (outcome->verdict == UNFINISHED)
         job_print(job, "%s after %" PRId64 " iteration%s.  %s: %016" PRIX64, name, outcome->squarings,
-                  outcome->squarings == 1 ? "" : "s", label, outcome->residue[0]);
+                  plural(outcome->squarings), label, outcome->residue[0]);
     else if (outcome->verdict != COMPOSITE)
         job_print(job, "%s is %s! (%" PRIu64 " decimal digits)", name,
                   outcome->verdict == PRIME ? "prime" : "a probable prime", outcome->digits);
@@ -47,13 +39,11 @@ static void add_residue(cJSON *result, const char *name, const uint64_t *limbs, 
     allocated(cJSON_AddStringToObject(result, name, digits));
 }
 
-static uint64_t at_most(uint64_t count, uint64_t most) { return count < most ? count : most; }
-
 /* PrimeNet reads the counts from Prime95's bit fields. */
 static void add_errors(cJSON *result, errors errors, bool is_lucas) {
     char code[20];
     snprintf(code, sizeof code, "%08" PRIX64,
-             at_most(errors.round_off, 63) << 8 | at_most(errors.checks, 15) << (is_lucas ? 4 : 20));
+             smaller(errors.round_off, 63) << 8 | smaller(errors.checks, 15) << (is_lucas ? 4 : 20));
     allocated(cJSON_AddStringToObject(result, "error-code", code));
     cJSON *counts = allocated(cJSON_AddObjectToObject(result, "errors"));
     allocated(cJSON_AddNumberToObject(counts, is_lucas ? "jacobi" : "gerbicz", (double)errors.checks));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "count.h"
 #include "kinds.h"
 #include "modulus.h"
 #include "order.h"
@@ -110,7 +111,7 @@ static void give_finding(job *job) {
     const uint64_t errors = chain->errors.round_off + chain->errors.checks;
     if (errors)
         report("%s: %s made %" PRIu64 " error%s, which the checks undid: look to its cooling and clocks", chain->name,
-               job->device, errors, errors == 1 ? "" : "s");
+               job->device, errors, plural(errors));
     if (chain->is_unchecked)
         job_remark(job, "%s: the last Jacobi check is left out, since it would take about %.2g s", chain->name,
                    jacobi_seconds(chain->modulus));

@@ -32,6 +32,9 @@ int chain_read(chain *chain);
 
 void chain_pass(chain *chain, int64_t position, const mpz_t value);
 
+/* Abandons the Jacobi check, if one is under way. */
+void chain_drop_jacobi(chain *chain);
+
 /* The number of the bit below k's highest. */
 static inline int second_bit(uint64_t k) { return 62 - __builtin_clzll(k); }
 

@@ -7,6 +7,7 @@
 
 /* The longest transform holds a little more. */
 enum { LARGEST_EXPONENT = 1100000000 };
+#define EXPONENT_LIMIT "the exponent may be %d at most"
 
 /* k*2^n + c, as it was given, so k may be even. A twin has c = 1, and stands for both signs. */
 typedef struct target {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "integer.h"
+#include "count.h"
 #include "report.h"
 #include "tuning.h"
 

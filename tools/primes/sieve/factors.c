@@ -5,7 +5,7 @@
 
 #include <shoal/big.h>
 
-#include "integer.h"
+#include "count.h"
 #include "report.h"
 
 typedef struct gathering {

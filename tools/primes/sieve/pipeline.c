@@ -7,7 +7,7 @@
 
 #include <shoal/big.h>
 
-#include "integer.h"
+#include "count.h"
 #include "supply.h"
 #include "tuning.h"
 

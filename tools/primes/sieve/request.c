@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "count.h"
 #include "file.h"
-#include "integer.h"
 #include "number.h"
 #include "report.h"
 

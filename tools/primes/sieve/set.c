@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "integer.h"
+#include "count.h"
 #include "report.h"
 
 set set_of_box(region box, form form) {

@@ -6,7 +6,7 @@
 
 #include <zlib.h>
 
-#include "integer.h"
+#include "count.h"
 #include "kinds.h"
 #include "pipeline.h"
 #include "request.h"
@@ -132,7 +132,6 @@ static int finish(job *job) {
 
 static void destroy(job *job) {
     sieve *const sieve = job->self;
-    if (!sieve) return;
     pipeline_free(sieve->pipeline);
     set_free(&sieve->request.set);
     free(sieve);

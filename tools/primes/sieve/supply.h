@@ -11,7 +11,7 @@ typedef struct supply supply;
 supply *supply_start(uint64_t first, uint64_t last);
 
 /* If it may wait, that is for a tenth of a second at most. If it returns true, the primes are `first` plus each offset,
- * until supply_end. */
+   until supply_end. */
 bool supply_get(supply *supply, bool may_wait, const uint32_t **offsets, uint64_t *count);
 
 /* Does not wait for the thread, which takes seconds to start near 2^62. NULL is ignored. */

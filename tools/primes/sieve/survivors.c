@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "count.h"
 #include "file.h"
-#include "integer.h"
 #include "report.h"
 
 /* ABCD has a header for each k or for each n, whichever are fewer. */

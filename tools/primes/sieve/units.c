@@ -1,6 +1,6 @@
 #include "units.h"
 
-#include "integer.h"
+#include "count.h"
 #include "tuning.h"
 
 /* Above this many candidates the weights would overflow the count of units, and are left out. */

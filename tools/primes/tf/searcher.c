@@ -6,6 +6,7 @@
 #include <primesieve.h>
 #include <shoal/kernel.h>
 
+#include "count.h"
 #include "report.h"
 #include "tuning.h"
 
@@ -40,8 +41,6 @@ typedef struct launch {
     uint32_t rows, row_length, striker_count;
     powering powering;
 } launch;
-
-static uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
 static int make_room(searcher *searcher, uint32_t room) {
     shoal_free(searcher->found);
@@ -175,10 +174,7 @@ static int search_tiles(searcher *searcher, const search *search, const launch *
     return shoal_kernel_launch(searcher->kernel, tiles, COUNT_OF(values), values);
 }
 
-static int ascending(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
+static int ascending(const void *a, const void *b) { return order_of(*(const uint64_t *)a, *(const uint64_t *)b); }
 
 static int read_hits(searcher *searcher, uint32_t count, hits *hits) {
     uint32_t *halves = allocated(calloc(2 * (size_t)count, sizeof *halves));

@@ -29,7 +29,7 @@ typedef struct hits {
 } hits;
 
 static inline int search_bits(const search *search) {
-    return bit_length(candidate_of(search->exponent, search->first_k));
+    return wide_length(candidate_of(search->exponent, search->first_k));
 }
 
 /* Searches of one arithmetic run the same code if they have the same form. */

@@ -6,6 +6,7 @@
 
 #include <cjson/cJSON.h>
 
+#include "count.h"
 #include "kinds.h"
 #include "number.h"
 #include "small.h"
@@ -32,7 +33,7 @@ typedef struct factoring {
 } factoring;
 
 static int read_exponent(const char *text, uint32_t *exponent) {
-    TRY(number_read_exponent("P", text, exponent));
+    TRY(number_read_exponent("P", text, UINT32_MAX, exponent));
     return number_check_exponent(*exponent);
 }
 
@@ -213,7 +214,7 @@ static void list_factor(job *job, uint128 factor) {
     const assignment *assignment = &self->assignment;
     const uint128 k = factor / 2 / assignment->exponent;
     const uint128 latest = self->factor_count ? self->factors[self->factor_count - 1] : 0;
-    if (factor <= latest || bit_length(factor) > assignment->high_bits || k > assignment->last_k) return;
+    if (factor <= latest || wide_length(factor) > assignment->high_bits || k > assignment->last_k) return;
     char *digits = decimal(factor);
     job_print(job, "M%u has a factor: %s [TF:%d:%d%s:" SIGNATURE, assignment->exponent, digits, assignment->low_bits,
               assignment->high_bits, self->stages.is_complete ? "" : "*", self->choice.arithmetic->name, job->details);
@@ -238,7 +239,7 @@ static int finish(job *job) {
     const char *partly = self->stages.is_complete ? "" : " (partially tested)", *name = self->choice.arithmetic->name;
     const int count = (int)self->factor_count;
     if (count)
-        job_print(job, "found %d factor%s for M%u from 2^%2d to 2^%2d%s [" SIGNATURE, count, count == 1 ? "" : "s",
+        job_print(job, "found %d factor%s for M%u from 2^%2d to 2^%2d%s [" SIGNATURE, count, plural(count),
                   assignment->exponent, assignment->low_bits, assignment->high_bits, partly, name, job->details);
     else
         job_print(job, "no factor for M%u from 2^%d to 2^%d%s [" SIGNATURE, assignment->exponent, assignment->low_bits,
@@ -265,7 +266,6 @@ static const char *record(job *job, cJSON *result) {
 
 static void destroy(job *job) {
     factoring *self = job->self;
-    if (!self) return;
     searcher_free(self->searcher);
     free(self->factors), free(self);
 }

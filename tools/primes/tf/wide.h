@@ -13,7 +13,7 @@ enum { MOST_BITS = 95 };
 
 static inline uint128 candidate_of(uint32_t exponent, uint128 k) { return 2 * k * exponent + 1; }
 
-static inline int bit_length(uint128 number) {
+static inline int wide_length(uint128 number) {
     int bits = 0;
     for (; number; number >>= 1) bits++;
     return bits;

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "count.h"
 #include "number.h"
 #include "report.h"
 
@@ -125,7 +126,7 @@ static bool take_identifier(piece field, assignment *read) {
 
 static int read_exponent(piece field, assignment *read) {
     char *text = allocated(strndup(field.start, length_of(field)));
-    const int status = number_read_exponent("the exponent", text, &read->exponent);
+    const int status = number_read_exponent("the exponent", text, UINT32_MAX, &read->exponent);
     free(text);
     return status;
 }
@@ -138,7 +139,7 @@ static int read_number(const char *what, piece field, uint64_t most, uint64_t *v
 }
 
 static int refuse_count(int count, const keyword *keyword) {
-    return fail_usage("it has %d value%s between commas: write %s", count, count == 1 ? "" : "s", keyword->form);
+    return fail_usage("it has %d value%s between commas: write %s", count, plural(count), keyword->form);
 }
 
 static int read_factor(const bytes *file, const piece *fields, int count, const keyword *keyword, assignment *read) {
