@@ -31,6 +31,11 @@ def device(request):
 
 
 @pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
 def optimised(monkeypatch):
     """PoCL optimises the kernels that this test is the first to use. That repays those which run for seconds."""
     monkeypatch.setenv("POCL_EXTRA_BUILD_FLAGS", "")

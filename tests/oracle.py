@@ -3,7 +3,7 @@
 import zlib
 
 import numpy as np
-from binding import evaluate
+from binding import ShoalError, evaluate
 
 NAMES = {name: value for name, value in vars(np).items() if name not in ("abs", "bool") and name[0] != "_"}
 NAMES |= {"np": np, "fft": np.fft, "linalg": np.linalg}
@@ -100,3 +100,10 @@ def check(formula, /, ulps=0, **values):
     label = f"{formula} with { ({name: getattr(value, 'dtype', value) for name, value in values.items()}) }"
     for one, other in zip(seen, wanted, strict=True) if isinstance(wanted, tuple) else [(seen, wanted)]:
         assert_same(one, other, label, ulps)
+
+
+def type_or_refusal(function, *arguments, **values):
+    try:
+        return function(*arguments, **values).dtype.name
+    except (ShoalError, TypeError, OverflowError, ValueError):
+        return "refused"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from test_command import printed, refusal, run
+from command import printed, refusal, run
 
 MOST_RESULTS = 32
 

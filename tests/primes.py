@@ -1,5 +1,6 @@
 """Starting, stopping and killing shoal-primes, or its twin whose one job only counts (programs/counting_job.c)."""
 
+import json
 import os
 import subprocess
 import time
@@ -9,6 +10,8 @@ import pytest
 from binding import BUILD
 
 PROGRAM = BUILD / "bin" / "shoal-primes"
+WORK = [PROGRAM, "work", "--device", "cpu"]
+AID = "0123456789ABCDEF0123456789ABCDEF"
 COUNTER = BUILD / "tests" / "counting_job"
 COUNT = [COUNTER, "count", "--device", "serial"]
 MPI_MODULE = BUILD / "lib" / "libshoal-primes-mpi.so"
@@ -68,6 +71,10 @@ def mpirun(*ranks):
 
 def names_in(folder):
     return sorted(os.listdir(folder))
+
+
+def results_in(folder):
+    return [json.loads(line) for line in (folder / "results.json.txt").read_text().splitlines()]
 
 
 def counted(text):

@@ -1,24 +1,30 @@
-"""Builds a few statements into a program, as a user would."""
-
-import shutil
+"""Builds programs against the library, as a user would."""
 
 import machine
-import pytest
 from binding import BUILD, ROOT
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
 COMPILERS = {"gcc": "-std=c11", "clang": "-std=c11", "g++": "-std=c++17", "clang++": "-std=c++17"}
 
 
+def linking(build=BUILD):
+    """The options that link a build's libshoal."""
+    return [f"-L{build / 'lib'}", "-lshoal", "-lm", f"-Wl,-rpath,{build / 'lib'}"]
+
+
+def build_source(folder, source, compiler="gcc", *flags):
+    """Compiles a whole program into folder/main, and gives the compiler's run."""
+    machine.need(compiler)
+    path = folder / ("main.cpp" if "++" in compiler else "main.c")
+    path.write_text(source)
+    options = [COMPILERS[compiler], *WARNINGS, "-ffp-contract=off", *flags, f"-I{ROOT / 'include'}"]
+    return machine.run(compiler, *options, path, "-o", folder / "main", *linking())
+
+
 def build(folder, statements, compiler="gcc"):
     """Compiles the statements as line 4 of a program."""
-    if not shutil.which(compiler):
-        pytest.skip(f"{compiler} is not installed")
-    source = folder / ("main.cpp" if "++" in compiler else "main.c")
-    source.write_text(f"#include <shoal.h>\n#include <stdio.h>\nint main(void) {{\n{statements}\nreturn 0; }}\n")
-    options = [COMPILERS[compiler], *WARNINGS, "-ffp-contract=off", f"-I{ROOT / 'include'}"]
-    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    return machine.run(compiler, *options, source, "-o", folder / "main", *libraries)
+    source = f"#include <shoal.h>\n#include <stdio.h>\nint main(void) {{\n{statements}\nreturn 0; }}\n"
+    return build_source(folder, source, compiler)
 
 
 def build_and_run(folder, statements, compiler="gcc", **settings):

@@ -14,7 +14,7 @@ import ptx
 import pytest
 import shoal
 from big_trials import PRODUCTS, Trial
-from binding import BUILD, ROOT, library
+from binding import ROOT, library
 
 PLAIN = pytest.param(None, id="uint64_t")
 
@@ -203,19 +203,10 @@ def test_a_text_that_is_no_number_of_the_width_is_refused(text):
     assert number.value == 7
 
 
-def build(folder, source, compiler, *flags):
-    machine.need(compiler)
-    path = folder / ("main.cpp" if "++" in compiler else "main.c")
-    path.write_text(source)
-    options = [program.COMPILERS[compiler], *program.WARNINGS, *flags, f"-I{ROOT / 'include'}"]
-    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", "-lm", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    return machine.run(compiler, *options, path, "-o", folder / "main", *libraries)
-
-
 @pytest.mark.parametrize("compiler", ["gcc", "clang", "g++"])
 def test_numbers_are_listed_shared_nested_and_resized(tmp_path, device, compiler):
     machine.thin_out(device, compiler == "gcc")
-    built = build(tmp_path, (machine.TESTS / "programs" / "wide.c").read_text(), compiler)
+    built = program.build_source(tmp_path, (machine.TESTS / "programs" / "wide.c").read_text(), compiler)
     assert built.returncode == 0, built.stderr
     m = 7 << 64 | 5
     wanted = [((2**96 - 1 - i) ** 2 * 3 % 2**192 >> 3) % m for i in range(3)]
@@ -226,7 +217,9 @@ def test_numbers_are_listed_shared_nested_and_resized(tmp_path, device, compiler
 def test_the_compiler_refuses_numbers_of_two_widths(tmp_path, compiler):
     source = """#include <shoal/big.h>
         int main(void) { shoal_big64 a = {{1}}; shoal_big96 b = {{2}}; return shoal_big_compare(a, b); }"""
-    assert re.search("differ in width|conflicting types", build(tmp_path, source, compiler, "-fsyntax-only").stderr)
+    assert re.search(
+        "differ in width|conflicting types", program.build_source(tmp_path, source, compiler, "-fsyntax-only").stderr
+    )
 
 
 @pytest.mark.parametrize("name", ["shoal_big100", "shoal_big4128", "shoal_big_cube"])

@@ -2,42 +2,14 @@
 
 import io
 import re
-import subprocess
 from decimal import Decimal
 
 import binding
 import numpy as np
 import pytest
+from command import PROGRAM, printed, refusal, run
 
-PROGRAM = binding.BUILD / "bin" / "shoal"
-SANITIZED = binding.BUILD / "sanitize" / "bin" / "shoal"
-ON_CPU = [SANITIZED if SANITIZED.exists() else PROGRAM, "--device", "cpu"]
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def run(*arguments, program=ON_CPU, **settings):
-    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120, **settings}
-    done = subprocess.run([*program, *arguments], **settings)
-    done.stdout, done.stderr = (done.stdout or b"").decode(), done.stderr.decode()
-    assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
-    return done
-
-
-def printed(*arguments, **settings):
-    done = run(*arguments, **settings)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
-
-
-def refusal(status, *arguments, **settings):
-    done = run(*arguments, **settings)
-    assert (done.returncode, done.stdout) == (status, ""), done.stderr
-    assert done.stderr.startswith("shoal: ")
-    return done.stderr
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def shown(values):

@@ -12,7 +12,9 @@ from pathlib import Path
 import binding
 import numpy as np
 import pytest
-from test_command import ON_CPU, in_empty_folder, printed, refusal  # noqa: F401 (a fixture)
+from command import ON_CPU, printed, refusal
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def random_array(type_name, shape):

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from test_command import in_empty_folder, printed, refusal  # noqa: F401 (a fixture)
+from command import printed, refusal
 from test_command_files import saved
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 TABLE = b"Index,Time: s,notes.txt\n1,2,3\n"
 

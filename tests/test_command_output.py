@@ -12,7 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from test_command import ON_CPU, PROGRAM, in_empty_folder, printed, refusal, run  # noqa: F401
+from command import ON_CPU, PROGRAM, printed, refusal, run
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 def on_terminal(values):

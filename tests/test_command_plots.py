@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pictures
 import pytest
-from test_command import in_empty_folder, printed  # noqa: F401
+from command import printed
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 class Plot:

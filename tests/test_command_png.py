@@ -9,7 +9,8 @@ import numpy as np
 import pictures
 import pytest
 from pictures import assert_reads, noise, refusal_of, write
-from test_command import in_empty_folder  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 png = pytest.importorskip("png")
 Image = pytest.importorskip("PIL.Image")

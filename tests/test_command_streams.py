@@ -8,9 +8,11 @@ import sys
 
 import numpy as np
 import pytest
+from command import PROGRAM, printed, refusal, run
 from machine import is_gpu, thin_out
 from oracle import assert_same, generator, sample
-from test_command import PROGRAM, in_empty_folder, printed, refusal, run  # noqa: F401 (a fixture)
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 MIB = 2**20
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import binding
 import numpy as np
 import pytest
-from test_command import in_empty_folder, printed, refusal, run  # noqa: F401 (a fixture)
+from command import printed, refusal, run
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 nan, inf = np.nan, np.inf
 SMALL = [[1.5, -2], [30, 0.25]]

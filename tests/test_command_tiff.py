@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import pictures
 import pytest
+from command import PROGRAM, printed, refusal
 from pictures import assert_reads, noise, refusal_of, write
-from test_command import PROGRAM, in_empty_folder, printed, refusal  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 tifffile = pytest.importorskip("tifffile")
 Image = pytest.importorskip("PIL.Image")

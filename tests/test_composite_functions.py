@@ -6,18 +6,15 @@ import numpy as np
 import pytest
 from binding import TYPES, ShoalError, evaluate
 from machine import thin_out
-from oracle import assert_same, check, edges, expect, pairs, sample
+from oracle import assert_same, check, edges, expect, pairs, sample, type_or_refusal
 
 OF_ONE = ["np.round(a)", "np.round(a, 2)", "np.round(a, -1)", "np.nan_to_num(a)", "np.modf(a)[0]", "np.angle(a)"]
 OF_ONE += ["np.sinc(a)", "np.isreal(a)", "np.clip(+a, None, None)", "np.clip(a, -999, 999)", "np.clip(a, 999, None)"]
 OF_TWO = ["np.isclose(a, b)", "np.divmod(a, b)[1]", "np.clip(a, 0.5, b)", "np.clip(a, b, a.astype(np.float32))"]
 
 
-def type_or_refusal(function, formula, count, kinds):
-    try:
-        found = function(formula, a=np.ones(count, kinds[0]), b=np.ones(count, kinds[-1])).dtype.name
-    except (ShoalError, TypeError, OverflowError, ValueError):
-        return "refused"
+def type_of_formula(function, formula, count, kinds):
+    found = type_or_refusal(function, formula, a=np.ones(count, kinds[0]), b=np.ones(count, kinds[-1]))
     return found.replace("float16", "float32")
 
 
@@ -27,7 +24,7 @@ def test_result_types_and_refusals(device):
     cases = [(formula, (a,)) for formula in OF_ONE for a in TYPES]
     cases += itertools.product(OF_TWO, itertools.product(TYPES, TYPES))
     for formula, kinds in cases:
-        seen, wanted = type_or_refusal(evaluate, formula, 0, kinds), type_or_refusal(expect, formula, 1, kinds)
+        seen, wanted = type_of_formula(evaluate, formula, 0, kinds), type_of_formula(expect, formula, 1, kinds)
         assert seen == wanted, f"{formula} with {kinds}"
 
 

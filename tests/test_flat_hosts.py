@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from binding import BUILD, ROOT
 from flat_binding import call, create, download, evaluate, integers, on_new_thread, refused, status_of, upload
+from program import linking
 
 pytestmark = pytest.mark.usefixtures("flat_on_cpu")
 
@@ -189,11 +190,9 @@ def test_the_ctypes_example(device):
 
 def test_the_fortran_example(device, tmp_path):
     machine.thin_out(device)
-    if not shutil.which("gfortran"):
-        pytest.skip("gfortran is not installed")
+    machine.need("gfortran")
     options = ["-std=f2018", "-Wall", "-Werror", "-fopenmp", "-ffpe-trap=invalid,zero,overflow"]
-    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    built = machine.run("gfortran", *options, EXAMPLES / "threads.f90", "-o", tmp_path / "threads", *libraries)
+    built = machine.run("gfortran", *options, EXAMPLES / "threads.f90", "-o", tmp_path / "threads", *linking())
     assert built.returncode == 0, built.stderr
     done = machine.run(tmp_path / "threads", SHOAL_DEVICE=device, OMP_WAIT_POLICY="passive")
     assert check_example(done) == ["changes of thread: 8"]

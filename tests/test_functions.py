@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from binding import ROOT, TYPES, ShoalError, evaluate
+from binding import ROOT, TYPES, evaluate
 from functions import (
     ALIASES,
     EXACT,
@@ -21,7 +21,7 @@ from functions import (
     takes,
 )
 from machine import run_python, thin_out
-from oracle import assert_same, edges, generator, pairs, sample
+from oracle import assert_same, edges, generator, pairs, sample, type_or_refusal
 
 NUMBERS = [True, 0, 2, -1, 3, 128, -129, 2**31 - 1, 0.5, -1.0, 1e300, 1j]
 COMPLEX = [name for name in [*ULPS, "sqrt", "sign", "abs"] if operands(name) == "a" and takes(name, "complex64")]
@@ -45,13 +45,6 @@ def evaluate_together(formulas, **values):
 
 def in_groups(names, size):
     return [names[at : at + size] for at in range(0, len(names), size)]
-
-
-def type_or_refusal(function, *arguments, **values):
-    try:
-        return function(*arguments, **values).dtype.name
-    except (ShoalError, TypeError, OverflowError, ValueError):
-        return "refused"
 
 
 def test_every_row_of_the_table_is_listed_here():

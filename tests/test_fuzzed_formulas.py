@@ -1,21 +1,17 @@
 """Replays what fuzz/formula.c has found, under ASan and UBSan where `make test` has built with them."""
 
-import shutil
-
 import machine
-import pytest
+import program
 from binding import BUILD, ROOT
 
 FUZZ = machine.TESTS / "fuzz"
 
 
 def test_no_text_crashes_the_parser(tmp_path):
-    if not shutil.which("cc"):
-        pytest.skip("there is no C compiler")
+    machine.need("cc")
     is_sanitized = (BUILD / "sanitize").exists()
-    folder = BUILD / "sanitize" / "lib" if is_sanitized else BUILD / "lib"
     options = [f"-I{ROOT / 'include'}", *["-fsanitize=address,undefined"] * is_sanitized, "-o", tmp_path / "replay"]
-    libraries = [f"-L{folder}", "-lshoal", f"-Wl,-rpath,{folder}"]
+    libraries = program.linking(BUILD / "sanitize" if is_sanitized else BUILD)
     built = machine.run("cc", FUZZ / "formula.c", FUZZ / "replay.c", *options, *libraries)
     assert built.returncode == 0, built.stderr
 

@@ -1,20 +1,17 @@
 """shoal-primes ll, prp and llr: verdicts and residues against Python's integers, and what the commands refuse."""
 
 import itertools
-import json
 import math
 import random
 
 import machine
 import pytest
-from primes import PROGRAM, is_built, mpirun, names_in, run, succeed
+from primes import AID, PROGRAM, WORK, is_built, mpirun, names_in, results_in, run, succeed
 from proving import interim_line, jacobi, ll_line, llr_line, lucas, prp_line
 
 pytestmark = is_built
 
-AID = "0123456789ABCDEF0123456789ABCDEF"
 LLR = [PROGRAM, "llr", "--device", "cpu"]
-WORK = [PROGRAM, "work", "--device", "cpu"]
 
 
 def printed(folder, *arguments, device="cpu"):
@@ -24,10 +21,6 @@ def printed(folder, *arguments, device="cpu"):
 def list_candidates(folder, numbers):
     (folder / "in.txt").write_text("ABC $a*2^$b$c\n" + "".join(f"{k} {n} {c:+}\n" for k, n, c in numbers))
     return "in.txt"
-
-
-def results_in(folder):
-    return [json.loads(line) for line in (folder / "results.json.txt").read_text().splitlines()]
 
 
 def test_the_oracles_give_published_residues():

@@ -2,24 +2,30 @@
 
 import datetime
 import itertools
-import json
 import signal
 import zlib
 
 import machine
 import pytest
-from primes import PROGRAM, finish, is_built, killed_at, names_in, run, start, succeed, wait_until
+from primes import (
+    AID,
+    PROGRAM,
+    WORK,
+    finish,
+    is_built,
+    killed_at,
+    names_in,
+    results_in,
+    run,
+    start,
+    succeed,
+    wait_until,
+)
 
 pytestmark = is_built
 
-WORK = [PROGRAM, "work", "--device", "cpu"]
-AID = "0123456789ABCDEF0123456789ABCDEF"
 FILES = ["results.json.txt", "worktodo.txt"]
 M11, M23, M29 = (11, 1, 10, ["23", "89"]), (23, 1, 10, ["47"]), (29, 1, 10, ["233"])
-
-
-def results_in(folder):
-    return [json.loads(line) for line in (folder / "results.json.txt").read_text().splitlines()]
 
 
 def outcomes_in(folder):

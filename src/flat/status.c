@@ -27,12 +27,11 @@ static record *record_failure(int code, const char *message) {
         if (own->status % CODES == code && strcmp(own->message, message) == 0) return own;
         if (own->latest_use < oldest->latest_use) oldest = own;
     }
-    const size_t size = strlen(message) + 1;
-    char *copy = malloc(size);
+    char *copy = strdup(message);
     if (!copy) return NULL;
     free(oldest->message);
     serial = serial % (INT_MAX / CODES - 1) + 1;
-    *oldest = (record){.status = serial * CODES + code, .message = memcpy(copy, message, size)};
+    *oldest = (record){.status = serial * CODES + code, .message = copy};
     return oldest;
 }
 
