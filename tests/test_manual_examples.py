@@ -1,8 +1,8 @@
 """Every fenced block of README.md and docs/*.md is run, or is listed in NOT_RUN with the reason.
 
-Its language says how. `c` with a `main` must print what its "prints" comment says, and other `c` needs a section in
-programs/manual.c.in. `python` and `sh` must succeed. `console` must show what follows each "$ ", where "..." is any
-text. The course has tests of its own.
+Its language says how. `c` with a `main` must print what its "prints" comment says, other whole functions must compile,
+and statements need a section in programs/manual.c.in. `python` and `sh` must succeed. `console` must show what follows
+each "$ ", where "..." is any text. The course has tests of its own.
 """
 
 import contextlib
@@ -79,6 +79,11 @@ def blocks_in(*languages):
 
 
 PROGRAMS = [block for block in blocks_in("c") if "int main(" in block.text]
+FUNCTIONS = [
+    block
+    for block in blocks_in("c")
+    if block not in PROGRAMS and re.search(r"^\w+ [\w *]+\(.*\) {\n(( .*)?\n)*}\n\Z", block.text, re.M)
+]
 SCRIPTS = blocks_in("sh")
 SESSIONS = [block for block in blocks_in("console", "") if block.text.startswith("$ ")]
 PYTHON = blocks_in("python")
@@ -86,7 +91,7 @@ PYTHON = blocks_in("python")
 
 def test_no_block_is_untested():
     places = [*NOT_RUN, *APART.values(), *(place for place, _ in SECTIONS)]
-    known = [*PROGRAMS, *SCRIPTS, *SESSIONS, *PYTHON, *map(block_at, places)]
+    known = [*PROGRAMS, *FUNCTIONS, *SCRIPTS, *SESSIONS, *PYTHON, *map(block_at, places)]
     assert [str(block) for block in BLOCKS if block not in known] == [], __doc__
     assert [words for words in SMALLER if not any(words in block.text for block in BLOCKS)] == []
     assert [page.name for page in PAGES if re.search(r"\n\n {4}|```|~~~", prose_of(page))] == [], "unfenced code"
@@ -117,7 +122,7 @@ def build(tmp_path_factory):
         folder = tmp_path_factory.mktemp("example")
         (folder / "main.c").write_text(source)
         options = ["-std=c11", *program.WARNINGS, "-ffp-contract=off", f"-I{ROOT / 'include'}"]
-        libraries = [f"-L{BUILD / 'lib'}", "-lshoal", "-lm", f"-Wl,-rpath,{BUILD / 'lib'}"]
+        libraries = program.linking()
         if "<gmp.h>" in source:
             if machine.run("cc", "-E", "-include", "gmp.h", "-xc", os.devnull).returncode:
                 pytest.skip("gmp.h is not installed")
@@ -141,10 +146,11 @@ def test_a_program_prints_what_it_says(build, block, device):
         )
 
 
-def program_of(sections):
-    """It runs the section that its argument numbers, or else all."""
+def program_of(sections, functions=()):
+    """It runs the section that its argument numbers, or else all. The functions are only compiled."""
     headers = ["shoal.h", "shoal/kernel.h", "assert.h", "math.h", "stdio.h", "stdlib.h", "string.h"]
     lines = ["#define _POSIX_C_SOURCE 200809L", *(f"#include <{name}>" for name in headers)]
+    lines += [block.text for block in functions]
     for number, (place, section) in enumerate(sections):
         paragraphs = smaller(block_at(place).text).split("\n\n")
         statements = "\n".join(each for each in paragraphs if not FILE_SCOPE.match(each))
@@ -160,7 +166,7 @@ def test_the_fragments_do_what_the_pages_say(build, device):
     if not machine.is_thorough(device):  # only the one that cpu cannot run
         machine.thin_out(device, device.startswith("opencl"))
         chosen = [number for number, (_, section) in enumerate(sections) if "SHOAL_KERNEL" in section][:1]
-    said = machine.output_of(build(program_of(sections)), *chosen, SHOAL_DEVICE=device)
+    said = machine.output_of(build(program_of(sections, FUNCTIONS)), *chosen, SHOAL_DEVICE=device)
     skip_if_lacking(said)
     assert said == ""
 
