@@ -1,7 +1,6 @@
 #include "desk.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "report.h"
 #include "team.h"

@@ -9,8 +9,6 @@
 /* Large enough for the library to spread a transfer over its threads. */
 enum { PIECE_BYTES = 16 << 20 };
 
-static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-
 /* Room for `*capacity` elements, of `count` in all. */
 static char *allocate_piece(shoal_type type, int64_t count, int64_t *capacity) {
     const size_t size = shoal_type_size(type);

@@ -12,7 +12,7 @@ int reals_visit(const result *array, reals_visitor *visit, void *state) {
     if (!values) return fail_memory();
     int status = 0;
     for (int64_t start = 0, total = array->count; start < total && !status; start += PIECE_LENGTH) {
-        const int64_t count = total - start < PIECE_LENGTH ? total - start : PIECE_LENGTH;
+        const int64_t count = smaller(total - start, PIECE_LENGTH);
         status = result_read(array, start, SHOAL_FLOAT64, values, count);
         if (!status) visit(state, values, start, count);
     }

@@ -21,4 +21,7 @@ result result_of_stream(shoal_stream *stream, int index);
 /* As shoal_read_as, with its failure reported. */
 int result_read(const result *array, int64_t start, shoal_type type, void *to, int64_t count);
 
+/* For the last of the pieces that elements are moved in. */
+static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+
 #endif

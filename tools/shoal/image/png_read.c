@@ -76,7 +76,7 @@ static int read_rows(reader *reader, const image *image, shoal_array *array) {
     reader->band = calloc((size_t)band_rows, (size_t)row_bytes);
     if (!reader->band) return fail_memory();
     for (int64_t first = 0; first < image->rows; first += band_rows) {
-        const int64_t count = image->rows - first < band_rows ? image->rows - first : band_rows;
+        const int64_t count = smaller(image->rows - first, band_rows);
         for (int pass = 0; pass < passes; pass++)
             for (int64_t row = 0; row < count; row++) png_read_row(png, reader->band + row * row_bytes, NULL);
         TRY(image_put_rows(image, array, first, count, reader->band));

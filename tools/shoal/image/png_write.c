@@ -64,7 +64,7 @@ static int write_rows(writer *writer) {
     writer->band = calloc((size_t)band_rows, (size_t)row_bytes);
     if (!writer->band) return fail_memory();
     for (int64_t first = 0; first < image->rows; first += band_rows) {
-        const int64_t count = image->rows - first < band_rows ? image->rows - first : band_rows;
+        const int64_t count = smaller(image->rows - first, band_rows);
         TRY(image_get_rows(image, writer->array, first, count, writer->band));
         for (int64_t k = 0; k < count; k++) {
             void *row = (char *)writer->band + k * row_bytes;

@@ -7,8 +7,6 @@
 #include "../report.h"
 #include "tiff_page.h"
 
-static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-
 static float widen_half(uint16_t half) {
     const int exponent = half >> 10 & 31, fraction = half & 1023;
     const float size = exponent == 31 ? (fraction ? NAN : INFINITY)
