@@ -5,18 +5,18 @@ static int cells[100], unlisted = 3, total, rc;
 static double real;
 static int64_t found, found_too;
 
-#define BREAKS_RULE(words, clauses, ...)                        \
-    shoal_for((SHOAL_UNPACK clauses, status(rc)), __VA_ARGS__); \
+#define BREAKS_RULE(words, clauses, ...)                         \
+    shoal_for((SHOAL_UNPACK_ clauses, status(rc)), __VA_ARGS__); \
     assert_refused(rc, SHOAL_ERROR_LOOP, words)
 
 /* Serial can run any C, so there the loop must work. */
-#define IS_REFUSED(words, clauses, ...)                                                            \
-    cells[1] = 0;                                                                                  \
-    shoal_for((range(i, 0, 9), inout(cells, 100), SHOAL_UNPACK clauses, status(rc)), __VA_ARGS__); \
-    if (device_is("serial"))                                                                       \
-        assert_ok(rc);                                                                             \
-    else                                                                                           \
-        assert_refused(rc, SHOAL_ERROR_COMPILE, words);                                            \
+#define IS_REFUSED(words, clauses, ...)                                                             \
+    cells[1] = 0;                                                                                   \
+    shoal_for((range(i, 0, 9), inout(cells, 100), SHOAL_UNPACK_ clauses, status(rc)), __VA_ARGS__); \
+    if (device_is("serial"))                                                                        \
+        assert_ok(rc);                                                                              \
+    else                                                                                            \
+        assert_refused(rc, SHOAL_ERROR_COMPILE, words);                                             \
     assert_int_equal(cells[1] != 0, device_is("serial"))
 
 /* clang-format off */
@@ -24,6 +24,7 @@ SHOAL_SHARED(changing, static int counter = 1;);
 SHOAL_SHARED(awkward,
     static inline int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
     static inline int twice(int n) { return 2 * n; }
+    static inline int scaled(int n) { return unlisted * n; }
 );
 static int hidden(int n) { return n + 1; }
 typedef int hidden_type;
@@ -94,6 +95,8 @@ TEST(mismatched_arrays) {
     assert_refused(rc, SHOAL_ERROR_TYPE, "`a` holds float32, but is listed as float64");
     shoal_for((range(i, 0, 6), array(float, a, 2), status(rc)), { a[i][0] = 0; });
     assert_refused(rc, SHOAL_ERROR_SHAPE, "listed with rank 2");
+    shoal_for((range(i, 0, 6), array_as(double, a), status(rc)), { a[i] = 0; });
+    assert_refused(rc, SHOAL_ERROR_SHAPE, "its last axis must hold one double, of 8 bytes");
     assert_ok(shoal_move(b, device_is("cpu") ? "serial" : "cpu"));
     shoal_for((range(i, 0, 6), array(float, a), array(float, b), status(rc)), { a[i] = b[i]; });
     assert_refused(rc, SHOAL_ERROR_DEVICE, "shoal_move");
@@ -107,6 +110,28 @@ TEST(names_that_a_device_cannot_see) {
     IS_REFUSED("add in(others, count)", (uses(awkward)), { cells[i] = others[i % 2]; });
     IS_REFUSED("the function `hidden`", (uses(awkward)), { cells[i] = hidden(1); });
     IS_REFUSED("the type `hidden_type`", (uses(awkward)), { hidden_type one = 1; cells[i] = one; });
+    IS_REFUSED("the type `hidden_type`", (uses(awkward)), { const hidden_type *one = &cells[99]; cells[i] = !!one; });
+    IS_REFUSED("the type `hidden_type`", (val_as(hidden_type, unlisted)), { cells[i] = 1; });
+}
+
+TEST(the_cure_follows_the_use) {
+    struct { int n, *p; } whole = {1, &unlisted}, *part = &whole;
+    int k, table[1][1] = {{1}};
+    IS_REFUSED("`k` is not listed, and the body assigns it", (uses(awkward)), { for (k = 0; k < 2; k++) cells[i]++; });
+    IS_REFUSED("add sum(total)", (uses(awkward)), { cells[i] = 1; total += 2; });
+    IS_REFUSED("add in(table, rows, columns)", (uses(awkward)), { cells[i] = table[0][0]; });
+    IS_REFUSED("add out(table, rows, columns)", (uses(awkward)), { cells[i] = table[0][0] = 1; });
+    IS_REFUSED("in((part->p), count)", (val((part->n))), { cells[i] = part->n * part->p[0]; });
+    IS_REFUSED("val((whole.n)), or the whole struct", (uses(awkward)), { cells[i] = whole.n; });
+    IS_REFUSED("use shoal_random_double", (uses(awkward)), { cells[i] = rand() | 1; });
+    IS_REFUSED("block uses `unlisted`", (uses(awkward)), { cells[i] = scaled(1); });
+    BREAKS_RULE("count instead", (range(i, 0, 9), maximum(total)), { if (i == 3) total = 1; });
+    BREAKS_RULE("table[bin][bin] += value", (range(i, 0, 9), sum(table, 1, 1)), { (void)table[0]; });
+    BREAKS_RULE("is not a name or a member", (range(i, 0, 9), val((*part->p))), {});
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+    BREAKS_RULE("declares its own `whole`", (range(i, 0, 9), val((whole.n))), { struct { int n; } whole = {2}; (void)whole.n; });
+#pragma GCC diagnostic pop
 }
 
 TEST(c_that_no_device_keeps) {
@@ -131,6 +156,7 @@ int main(void) {
         cmocka_unit_test(bad_bounds_and_extents),
         cmocka_unit_test(mismatched_arrays),
         cmocka_unit_test(names_that_a_device_cannot_see),
+        cmocka_unit_test(the_cure_follows_the_use),
         cmocka_unit_test(c_that_no_device_keeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

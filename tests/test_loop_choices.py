@@ -25,6 +25,16 @@ def test_check_finds_iterations_that_depend_on_each_other(tmp_path, device):
     assert re.match(r"12 4194304 element \d+ of `x` is \d+ on \S+, but \d+ in the serial loop", done.stdout)
 
 
+@pytest.mark.parametrize("checks", [0, 1])
+def test_a_loop_that_writes_through_a_structs_pointer_runs_once(tmp_path, checks):
+    """Samples and the comparison work on copies of what is listed, and this memory is not."""
+    loop = """return 0; } SHOAL_SHARED(f, typedef struct { int *p; } image;);
+        __attribute__((constructor)) int go(void) { static int x[100000]; image s = {x}; long t = 0;
+        shoal_for((range(i, 0, 100000), val_as(image, s), uses(f)), { for (int k = 0; k < 3; k++) s.p[i]++; });
+        for (int k = 0; k < 100000; k++) { t += x[k]; } printf("%ld", t);"""
+    assert build_and_run(tmp_path, loop, SHOAL_DEVICE="auto", SHOAL_CHECK=checks).stdout == "300000"
+
+
 @pytest.mark.parametrize("suite", ["loop_language_suite", "loop_streaming_suite"])
 def test_check_passes_correct_loops(suite):
     done = machine.run(BUILD / "tests" / suite, SHOAL_DEVICE="cpu", SHOAL_CHECK=1)

@@ -19,11 +19,15 @@ def test_every_clause_compiles_without_warnings(tmp_path, compiler):
                    minimum(low), on("cpu"), status(rc)),
                   {{ {long_body} d[r][c] = y[r][c] = a * x[c]; total += 0.5f; if (x[r] < low) low = x[r]; }});
         shoal_for((range(i, 0, 4), array(const int, d), first(at)), {{ if (d[i] == 8) break; }});
-        printf("%d %d %g %d %d %d", rc, y[1][1], (double)total, low, (int)at, r);""",
+        struct {{ int *p; short n; }} s = {{x, 2}}, *t = &s; int bins[2][2] = {{{{0}}}}; typedef short word;
+        shoal_array *e = shoal_from((char *)x, 4, 2);
+        shoal_for((range(i, 0, 2), inout((t->p), 2), val((s.n)), val_as(short, (t->n)), array_as(const word, e),
+                   sum(bins, 2, 2), on("serial")), {{ bins[1][i] += (t->p[i] *= s.n) + t->n + e[2 * i]; }});
+        printf("%d %d %g %d %d %d %d", bins[1][1], rc, y[1][1], (double)total, low, (int)at, r);""",
         compiler,
         SHOAL_DEVICE="cpu",
     )
-    assert done.stdout == "0 8 2 3 1 7", done.stderr
+    assert done.stdout == "14 0 8 2 3 1 7", done.stderr
 
 
 @pytest.mark.parametrize(
@@ -35,8 +39,6 @@ def test_every_clause_compiles_without_warnings(tmp_path, compiler):
         ("const int x[2] = {0}; shoal_for((range(i, 0, 2), out(x, 2)), {});", "list it with in()"),
         ("float **p = 0; shoal_for((range(i, 0, 2), in(p, 2, 2)), {});", "table of row pointers"),
         ("int at; shoal_for((range(i, 0, 2), first(at)), { break; });", "needs an int64_t"),
-        ("struct { int *p; } s = {0}; shoal_for((range(i, 0, 2), in(s.p, 2)), {});", "error"),
-        ("long double x = 0; shoal_for((range(i, 0, 2), val(x)), {});", "long double"),
     ],
 )
 def test_the_users_compiler_reports_mistakes(tmp_path, statements, words):
@@ -44,6 +46,39 @@ def test_the_users_compiler_reports_mistakes(tmp_path, statements, words):
     assert built.returncode != 0
     assert words in built.stderr
     assert "main.c:4" in built.stderr
+
+
+DECLARATIONS = """struct pair { int n, *p; } s = {0, 0}, pairs[2]; int n = 2, m = 2, x[2], grid[2][2]; long double wide;
+    shoal_array *a = 0;""".replace("\n", "")
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize(
+    ("clause", "words"),
+    [
+        ("in(s.p, 2)", "list it in brackets of its own, as (s.p)"),
+        ("val(x[1])", "copy it to a variable"),
+        ("sum(s.n)", "this clause needs a variable"),
+        ("in(pairs, 2)", "list structs with in_as"),
+        ("val(s)", "a struct with val_as"),
+        ("val(wide)", "long double"),
+        ("in(x)", "needs its count of elements"),
+        ("in(grid, 4)", "an extent for each subscript"),
+        ("in(x, 1, 2)", "multiply them into one"),
+        ("out(n, 1)", "list a number with val()"),
+        ("sum(n, m)", "a sum() of its own"),
+        ("in(a, 2)", "list it with array(type, a)"),
+        ("array(int, x)", "list host memory with in()"),
+        ("array(a)", "needs the type of its elements"),
+        ("array(int, a, n)", "comes its rank"),
+        ("array(struct pair, a)", "array_as"),
+        ("range(j, 0, 8, 2)", "counts up by 1"),
+        ("input(x, 2)", "is not a clause"),
+    ],
+)
+def test_the_first_error_about_a_clause_names_the_cure(tmp_path, compiler, clause, words):
+    built = build(tmp_path, f"{DECLARATIONS} shoal_for((range(i, 0, 2), {clause}), {{}});", compiler)
+    assert words in next(line for line in built.stderr.splitlines() if "error:" in line)
 
 
 UNLISTED = """int scale = 3, y[4] = {0}; shoal_array *d = shoal_from(y, 4); for (int k = 0; k < 2; k++) shoal_for(

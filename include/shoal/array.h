@@ -15,11 +15,12 @@
 SHOAL_API shoal_array *shoal_create(shoal_type type, int rank, const int64_t *shape, const void *data);
 
 /* shoal_from(pointer, extents...) copies host memory, whose type comes from the pointer.
-   shoal_empty(type, extents...) leaves the elements unset. With no extents each makes a single number. */
-#define shoal_from(...)                                                                       \
-    shoal_create_from(SHOAL_TYPE_OF(*SHOAL_FIRST(__VA_ARGS__, 0)), SHOAL_SHAPE_(__VA_ARGS__), \
-                      SHOAL_FIRST(__VA_ARGS__, 0))
-#define shoal_empty(...) shoal_create(SHOAL_FIRST(__VA_ARGS__, 0), SHOAL_SHAPE_(__VA_ARGS__), NULL)
+   shoal_empty(type, extents...) leaves the elements unset. With no extents each makes a single number.
+   Structs go in as their bytes, for a loop's array_as(): shoal_from((unsigned char *)points, n, sizeof *points). */
+#define shoal_from(...)                                                                        \
+    shoal_create_from(SHOAL_TYPE_OF(*SHOAL_FIRST_(__VA_ARGS__, 0)), SHOAL_SHAPE_(__VA_ARGS__), \
+                      SHOAL_FIRST_(__VA_ARGS__, 0))
+#define shoal_empty(...) shoal_create(SHOAL_FIRST_(__VA_ARGS__, 0), SHOAL_SHAPE_(__VA_ARGS__), NULL)
 
 /* As shoal_create, but NULL for `data` is an error unless the array has no elements. */
 SHOAL_API shoal_array *shoal_create_from(shoal_type type, int rank, const int64_t *shape, const void *data);
@@ -41,6 +42,7 @@ SHOAL_API const char *shoal_device_of(const shoal_array *array);
 SHOAL_API int shoal_read_as(const shoal_array *array, int64_t start, shoal_type type, void *to, int64_t count);
 SHOAL_API int shoal_write_as(shoal_array *array, int64_t start, shoal_type type, const void *from, int64_t count);
 
+/* The same, with the type that the pointer has. */
 #define shoal_read(array, to, count) shoal_read_part(array, SHOAL_WHOLE, to, count)
 #define shoal_write(array, from, count) shoal_write_part(array, SHOAL_WHOLE, from, count)
 #define shoal_read_part(array, start, to, count) shoal_read_as(array, start, SHOAL_TYPE_OF(*(to)), to, count)
@@ -49,7 +51,8 @@ SHOAL_API int shoal_write_as(shoal_array *array, int64_t start, shoal_type type,
 /* Moves an array to a device, named as for shoal_use. On failure it stays where it was. */
 SHOAL_API int shoal_move(shoal_array *array, const char *device);
 
-/* Makes a copy of an array on a device, named as for shoal_use, or with NULL on the array's own. */
+/* Makes a copy of an array on a device, named as for shoal_use, or with NULL on the array's own. The caller frees it.
+ */
 SHOAL_API shoal_array *shoal_copy(const shoal_array *array, const char *device);
 
 /* A pointer to a temporary list, valid to the end of the statement. */
@@ -61,8 +64,8 @@ extern "C++" {
 #else
 #define SHOAL_LIST_(T, ...) ((const T[]){__VA_ARGS__})
 #endif
-#define SHOAL_EXTENT_(extent) SHOAL_CAST(int64_t, extent),
+#define SHOAL_EXTENT_(extent) SHOAL_CAST_(int64_t, extent),
 #define SHOAL_SHAPE_(...) \
-    SHOAL_COUNT(__VA_ARGS__) - 1, SHOAL_LIST_(int64_t, SHOAL_EACH_LATER(SHOAL_EXTENT_, __VA_ARGS__) 0)
+    SHOAL_COUNT_(__VA_ARGS__) - 1, SHOAL_LIST_(int64_t, SHOAL_EACH_LATER_(SHOAL_EXTENT_, __VA_ARGS__) 0)
 
 #endif

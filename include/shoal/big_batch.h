@@ -26,7 +26,7 @@ SHOAL_API shoal_array *shoal_batch_compare(const shoal_array *a, const shoal_arr
 SHOAL_API shoal_array *shoal_batch_shift_left(const shoal_array *a, int64_t bits);
 SHOAL_API shoal_array *shoal_batch_shift_right(const shoal_array *a, int64_t bits);
 
-/* Whole products, of twice the width. */
+/* Whole products, of twice the width, where shoal_big_multiply gives the low half. */
 SHOAL_API shoal_array *shoal_batch_multiply(const shoal_array *a, const shoal_array *b);
 SHOAL_API shoal_array *shoal_batch_square(const shoal_array *a);
 

@@ -32,10 +32,10 @@ static inline uint64_t shoal_random(uint64_t seed, uint64_t counter) {
 
 /* Uniform in [0, 1): the top 53 or 24 bits of shoal_random. */
 static inline double shoal_random_double(uint64_t seed, uint64_t counter) {
-    return SHOAL_CAST(double, shoal_random(seed, counter) >> 11) / 9007199254740992.0;
+    return SHOAL_CAST_(double, shoal_random(seed, counter) >> 11) / 9007199254740992.0;
 }
 static inline float shoal_random_float(uint64_t seed, uint64_t counter) {
-    return SHOAL_CAST(float, shoal_random(seed, counter) >> 40) / 16777216.0f;
+    return SHOAL_CAST_(float, shoal_random(seed, counter) >> 40) / 16777216.0f;
 }
 
 /* The rest of this file defines the atomics, and is not for direct use. */
@@ -54,9 +54,9 @@ static inline float shoal_random_float(uint64_t seed, uint64_t counter) {
     }
 #define SHOAL_WHOLE_ATOMICS_(suffix, T) \
     SHOAL_ATOMIC_(shoal_atomic_add, suffix, T, \
-                  SHOAL_CAST(T, SHOAL_CAST(uint64_t, old) + SHOAL_CAST(uint64_t, value))) \
+                  SHOAL_CAST_(T, SHOAL_CAST_(uint64_t, old) + SHOAL_CAST_(uint64_t, value))) \
     SHOAL_ATOMIC_(shoal_atomic_sub, suffix, T, \
-                  SHOAL_CAST(T, SHOAL_CAST(uint64_t, old) - SHOAL_CAST(uint64_t, value))) \
+                  SHOAL_CAST_(T, SHOAL_CAST_(uint64_t, old) - SHOAL_CAST_(uint64_t, value))) \
     SHOAL_ATOMIC_(shoal_atomic_min, suffix, T, value < old ? value : old) \
     SHOAL_ATOMIC_(shoal_atomic_max, suffix, T, value > old ? value : old) \
     SHOAL_ATOMIC_(shoal_atomic_exchange, suffix, T, value) \

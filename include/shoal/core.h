@@ -24,15 +24,15 @@ typedef enum shoal_status {
     SHOAL_ERROR_DEVICE = 2,   /* the device is unknown, absent or lacks something that it needs */
     SHOAL_ERROR_LOST = 3,     /* the device faulted, and is unusable until the process restarts */
     SHOAL_ERROR_MEMORY = 4,   /* the device or the host has too little memory */
-    SHOAL_ERROR_COMPILE = 5,  /* the device cannot compile this work; another may */
-    SHOAL_ERROR_SYNTAX = 6,   /* a formula cannot be read */
+    SHOAL_ERROR_COMPILE = 5,  /* the device cannot compile this work, or keep its meaning; another may */
+    SHOAL_ERROR_SYNTAX = 6,   /* a formula, or other text, cannot be read */
     SHOAL_ERROR_TYPE = 7,     /* an operation does not apply to a type */
     SHOAL_ERROR_SHAPE = 8,    /* shapes, counts or axes do not match */
     SHOAL_ERROR_VALUE = 9,    /* a value does not fit its type or its use */
     SHOAL_ERROR_LOOP = 10,    /* a loop breaks a rule that holds on every device */
     SHOAL_ERROR_LIMIT = 11,   /* a stated limit of size or nesting is exceeded */
     SHOAL_ERROR_CHECK = 12,  /* a subscript or an assertion failed, or a loop's outputs differ from the serial loop's */
-    SHOAL_ERROR_STOPPED = 13 /* a loop's progress function asked it to stop */
+    SHOAL_ERROR_STOPPED = 13 /* a progress function, or a stream's `read`, returned non-zero */
 } shoal_status;
 
 /* The library's version, which may be later than this header's SHOAL_VERSION. */
@@ -49,7 +49,8 @@ SHOAL_API int shoal_use(const char *device);
 
 /* Starts the device that a name stands for, or with NULL the current one, and returns its full name, such as "cuda:1".
    Where the name leaves a choice of GPUs, turns 0, 1, 2 and so on take them in rotation, for processes that share a
-   machine. `*model` gets its model, unless the pointer is NULL. Both texts last until the process ends. */
+   machine. `*model` gets its model, unless the pointer is NULL. Both texts last until the process ends. It returns
+   NULL if the device cannot be used. */
 SHOAL_API const char *shoal_find_device(const char *device, int turn, const char **model);
 
 /* Adds a folder in which to look for NVRTC, cuBLAS and cuFFT, for a program that brings its own. Folders are searched
@@ -59,8 +60,8 @@ SHOAL_API int shoal_add_cuda_folder(const char *folder);
 /* Waits until every device has finished its queue, and reports a fault that queued work met. */
 SHOAL_API int shoal_sync(void);
 
-/* Gives back the memory that shoal keeps for reuse on every device, and its FFT plans. It does
-   so by itself before it would run out; call this to make room for another library or program. */
+/* Gives back the memory that shoal keeps for reuse on every device, and its FFT plans. It does so by itself before it
+   would run out; call this to make room for another library or program. */
 SHOAL_API void shoal_trim(void);
 
 /* The name of the device that ran the calling thread's latest loop or formula, or "" before the first. */

@@ -19,6 +19,7 @@
 #define shoal_eval_read(to, count, ...) \
     shoal_eval_read_bound(SHOAL_TYPE_OF(*(to)), to, count, SHOAL_BOUND_(__VA_ARGS__))
 
+/* A name in a formula, and what it stands for. */
 typedef struct shoal_binding {
     const char *name;
     shoal_value value;
@@ -54,9 +55,10 @@ SHOAL_API shoal_array *shoal_mean(const shoal_array *array, int axis);
 SHOAL_API shoal_array *shoal_min(const shoal_array *array, int axis);
 SHOAL_API shoal_array *shoal_max(const shoal_array *array, int axis);
 
+/* The rest of this file is what the macros expand to, and is not for direct use. */
 #define SHOAL_BIND_(variable) {#variable, SHOAL_VALUE(variable)},
-#define SHOAL_BOUND_(...)                                      \
-    SHOAL_FIRST(__VA_ARGS__, 0), SHOAL_COUNT(__VA_ARGS__) - 1, \
-        SHOAL_LIST_(shoal_binding, SHOAL_EACH_LATER(SHOAL_BIND_, __VA_ARGS__){NULL, shoal_value_bool(0)})
+#define SHOAL_BOUND_(...)                                        \
+    SHOAL_FIRST_(__VA_ARGS__, 0), SHOAL_COUNT_(__VA_ARGS__) - 1, \
+        SHOAL_LIST_(shoal_binding, SHOAL_EACH_LATER_(SHOAL_BIND_, __VA_ARGS__){NULL, shoal_value_bool(0)})
 
 #endif

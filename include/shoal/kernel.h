@@ -17,8 +17,8 @@ typedef struct shoal_argument {
 } shoal_argument;
 
 typedef enum shoal_loop_option {
-    SHOAL_CHECK_SUBSCRIPTS =
-        1 /* a subscript outside its array is an error, not a fault. docs/kernels.md has the limits */
+    /* A subscript outside its array is an error, not a fault. docs/kernels.md has the limits. */
+    SHOAL_CHECK_SUBSCRIPTS = 1
 } shoal_loop_option;
 
 /* Runs the loop that shoal_for((clauses), { body }) would. `shared` holds types, constant tables and functions for
@@ -46,7 +46,7 @@ SHOAL_API int shoal_kernel_launch(const shoal_kernel *kernel, int64_t groups, in
 SHOAL_API void shoal_kernel_free(shoal_kernel *kernel);
 
 /* How many multiprocessors a device has, and the most threads that its groups may have. Either pointer may be NULL.
-   It fails, as shoal_kernel_create would, on a device that has no groups. */
+   `device` is as for shoal_kernel_create, and it fails as that would on one that has no groups. */
 SHOAL_API int shoal_kernel_limits(const char *device, int *processors, int *largest_group);
 
 /* How many bytes of local memory a group may declare on a device, the share of calls across the group included. It
@@ -65,8 +65,8 @@ SHOAL_API shoal_recording *shoal_recording_create(void);
 SHOAL_API int shoal_recording_add(shoal_recording *recording, const shoal_kernel *kernel, int64_t groups,
                                   int argument_count, const shoal_value *arguments);
 
-/* Queues the launches in order, `times` times over. It fails, and queues none, if one of their arrays has been freed.
- */
+/* Queues the launches in order, `times` times over. If one of their arrays has been freed, it fails and queues
+   none. */
 SHOAL_API int shoal_recording_replay(shoal_recording *recording, int64_t times);
 
 /* Frees a recording. Its queued replays still complete. NULL is ignored. */

@@ -3,26 +3,31 @@
 #define SHOAL_MACROS_H
 
 /* clang-format off */
-#define SHOAL_NOTHING()
-#define SHOAL_UNPACK(...) __VA_ARGS__
-#define SHOAL_APPLY(macro, ...) macro(__VA_ARGS__)
-#define SHOAL_FIRST(first, ...) first
-#define SHOAL_TEXT(...) #__VA_ARGS__
-#define SHOAL_JOIN(a, b) SHOAL_JOIN_(a, b)
-#define SHOAL_JOIN_(a, b) a##b
+#define SHOAL_NOTHING_()
+#define SHOAL_UNPACK_(...) __VA_ARGS__
+#define SHOAL_APPLY_(macro, ...) macro(__VA_ARGS__)
+#define SHOAL_FIRST_(first, ...) first
+#define SHOAL_SECOND_(first, second, ...) second
+#define SHOAL_RESCAN_(x) x
+#define SHOAL_TEXT_(...) #__VA_ARGS__
+#define SHOAL_JOIN_(a, b) SHOAL_PASTE_(a, b)
+#define SHOAL_PASTE_(a, b) a##b
+
+/* x if `probe` expands to `~, x`. */
+#define SHOAL_OR_ELSE_(probe, otherwise) SHOAL_SECOND_(probe, otherwise, ~)
 
 /* The number of arguments, from 1 to 48. */
-#define SHOAL_COUNT(...) SHOAL_COUNT_(__VA_ARGS__, \
+#define SHOAL_COUNT_(...) SHOAL_FORTY_NINTH_(__VA_ARGS__, \
     48, 47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, \
     21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
-#define SHOAL_COUNT_( \
+#define SHOAL_FORTY_NINTH_( \
     a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17, a18, a19, a20, a21, a22, a23, \
     a24, a25, a26, a27, a28, a29, a30, a31, a32, a33, a34, a35, a36, a37, a38, a39, a40, a41, a42, a43, a44, a45, \
     a46, a47, a48, count, ...) count
 
 /* m(x) for each argument x after the first. ISO C wants a variadic macro to get at least one argument, so a list
    that may be empty comes behind another. */
-#define SHOAL_EACH_LATER(m, ...) SHOAL_JOIN(SHOAL_EACH_, SHOAL_COUNT(__VA_ARGS__))(m, __VA_ARGS__)
+#define SHOAL_EACH_LATER_(m, ...) SHOAL_JOIN_(SHOAL_EACH_, SHOAL_COUNT_(__VA_ARGS__))(m, __VA_ARGS__)
 #define SHOAL_EACH_1(m, _)
 #define SHOAL_EACH_2(m, _, x) m(x)
 #define SHOAL_EACH_3(m, _, x, ...) m(x) SHOAL_EACH_2(m, _, __VA_ARGS__)
@@ -74,11 +79,11 @@
 /* clang-format on */
 
 #ifdef __cplusplus
-#define SHOAL_CAST(type, value) static_cast<type>(value)
-#define SHOAL_ASSERT(condition, message) static_assert(condition, message)
+#define SHOAL_CAST_(type, value) static_cast<type>(value)
+#define SHOAL_ASSERT_(condition, message) static_assert(condition, message)
 #else
-#define SHOAL_CAST(type, value) ((type)(value))
-#define SHOAL_ASSERT(condition, message) _Static_assert(condition, message)
+#define SHOAL_CAST_(type, value) ((type)(value))
+#define SHOAL_ASSERT_(condition, message) _Static_assert(condition, message)
 #endif
 
 #endif

@@ -10,13 +10,13 @@
 
 /* The rest of this file is what the clause expands to, and is not for direct use. */
 
-static inline int shoal_mpi_gather(const shoal_team *team, const void *own, void *all, size_t bytes) {
+static inline int shoal_mpi_gather_(const shoal_team *team, const void *own, void *all, size_t bytes) {
     return bytes > INT_MAX || MPI_Allgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE,
                                             *(const MPI_Comm *)team->context) != MPI_SUCCESS;
 }
 
-static inline shoal_team shoal_mpi_team(const MPI_Comm *communicator) {
-    shoal_team team = {0, 1, 0, shoal_mpi_gather, communicator};
+static inline shoal_team shoal_mpi_team_(const MPI_Comm *communicator) {
+    shoal_team team = {0, 1, 0, shoal_mpi_gather_, communicator};
     MPI_Comm machine;
     MPI_Comm_rank(*communicator, &team.rank);
     MPI_Comm_size(*communicator, &team.size);
@@ -27,8 +27,9 @@ static inline shoal_team shoal_mpi_team(const MPI_Comm *communicator) {
 }
 
 /* clang-format off */
+#define SHOAL_HAS_across SHOAL_YES_
 #define SHOAL_CLAUSE_across(communicator) SHOAL_ITEM_(shoal_across, \
-    (MPI_Comm shoal_communicator = communicator; const shoal_team shoal_ranks = shoal_mpi_team(&shoal_communicator); \
+    (MPI_Comm shoal_communicator = communicator; const shoal_team shoal_ranks = shoal_mpi_team_(&shoal_communicator); \
      SHOAL_DESCRIBE_ONE_(shoal_across, SHOAL_CLAUSE_ACROSS, SHOAL_NO_TYPE, NULL, &shoal_ranks)), (), (), (), ())
 /* clang-format on */
 

@@ -4,8 +4,7 @@
 #ifndef SHOAL_STREAM_H
 #define SHOAL_STREAM_H
 
-#include "formula.h"
-#include "loop.h"
+#include "../shoal.h"
 
 /* An array that stays where it is. `read` is asked for runs of `count` elements from the position `start`, in any order
    and perhaps several times. It gives them in this machine's byte order, with every bool 0 or 1, and returns 0; or else
@@ -32,7 +31,8 @@ typedef struct shoal_stream shoal_stream;
 
 /* Starts a formula over bound values and inputs, and makes the passes that its reductions need. It runs on the device
    of the bound arrays, or without any on the current one; under `auto` that is the CPU unless a GPU repays the copying.
-   The arrays and what the inputs read must stay unchanged until the stream is closed. `options` may be NULL. */
+   The arrays and what the inputs read must stay unchanged until the stream is closed. `options` may be NULL. The caller
+   closes the stream. */
 SHOAL_API shoal_stream *shoal_stream_open(const char *formula, int binding_count, const shoal_binding *bindings,
                                           int input_count, const shoal_input *inputs,
                                           const shoal_stream_options *options);
@@ -49,7 +49,7 @@ SHOAL_API int shoal_stream_describe(const shoal_stream *stream, int result, shoa
 SHOAL_API int shoal_stream_read(shoal_stream *stream, int result, int64_t start, shoal_type type, void *to,
                                 int64_t count);
 
-/* NULL is ignored. */
+/* Frees a stream. NULL is ignored. */
 SHOAL_API void shoal_stream_close(shoal_stream *stream);
 
 #endif

@@ -31,6 +31,11 @@ SHOAL_API size_t shoal_type_size(shoal_type type);
 
 typedef struct shoal_array shoal_array;
 
+/* For a loop's progress() clause and a stream's options. It is called on the caller's thread: for a loop between
+   launches, about ten times a second, and last when `done` equals `total`. Returning non-zero stops the work with
+   SHOAL_ERROR_STOPPED. */
+typedef int shoal_progress_function(int64_t done, int64_t total, void *context);
+
 typedef enum shoal_value_kind {
     SHOAL_VALUE_ARRAY = 0,
     SHOAL_VALUE_BOOL = 1,
@@ -50,6 +55,7 @@ typedef struct shoal_value {
     } as;
 } shoal_value;
 
+/* The functions under SHOAL_VALUE. A value does not own its array. */
 static inline shoal_value shoal_value_signed(int64_t number) {
     shoal_value value = {SHOAL_VALUE_SIGNED, {number}};
     return value;
@@ -80,7 +86,7 @@ static inline shoal_value shoal_value_array(const shoal_array *array) {
 }
 
 /* C's real types, each with its element type and its kind of value. */
-#define SHOAL_C_TYPES(X)                                                        \
+#define SHOAL_C_TYPES_(X)                                                       \
     X(char, (char)-1 < 0 ? SHOAL_INT8 : SHOAL_UINT8, signed)                    \
     X(signed char, SHOAL_INT8, signed)                                          \
     X(short, SHOAL_INT16, signed)                                               \
@@ -102,26 +108,26 @@ extern "C++" {
 #include <complex>
 #include <type_traits>
 
-template <class T, bool = std::is_enum<T>::value> struct shoal_traits;
-template <class T> struct shoal_traits<T, true> : shoal_traits<decltype(+T())> {};
+template <class T, bool = std::is_enum<T>::value> struct shoal_traits_;
+template <class T> struct shoal_traits_<T, true> : shoal_traits_<decltype(+T())> {};
 #define SHOAL_TRAITS_(T, code, kind) \
-    template <> struct shoal_traits<T, false> { \
+    template <> struct shoal_traits_<T, false> { \
         static constexpr shoal_type type = code; \
         static shoal_value value(T x) { return shoal_value_##kind(x); } \
     };
-SHOAL_C_TYPES(SHOAL_TRAITS_)
+SHOAL_C_TYPES_(SHOAL_TRAITS_)
 SHOAL_TRAITS_(bool, SHOAL_BOOL, bool)
 SHOAL_TRAITS_(shoal_array *, SHOAL_NO_TYPE, array)
 SHOAL_TRAITS_(const shoal_array *, SHOAL_NO_TYPE, array)
-template <class T> struct shoal_traits<std::complex<T>, false> {
+template <class T> struct shoal_traits_<std::complex<T>, false> {
     static_assert(sizeof(T) <= 8, "shoal has no long double");
     static constexpr shoal_type type = sizeof(T) == 4 ? SHOAL_COMPLEX64 : SHOAL_COMPLEX128;
     static shoal_value value(std::complex<T> x) { return shoal_value_complex(x.real(), x.imag()); }
 };
-template <class T> shoal_value shoal_value_of(T x) { return shoal_traits<T>::value(x); }
+template <class T> shoal_value shoal_value_of_(T x) { return shoal_traits_<T>::value(x); }
 }
-#define SHOAL_TYPE_OF(x) (shoal_traits<std::remove_cv_t<std::remove_reference_t<decltype(x)>>>::type)
-#define SHOAL_VALUE(x) shoal_value_of(x)
+#define SHOAL_TYPE_OF(x) (shoal_traits_<std::remove_cv_t<std::remove_reference_t<decltype(x)>>>::type)
+#define SHOAL_VALUE(x) shoal_value_of_(x)
 #else
 #ifdef _MSC_VER /* Visual C has no complex types */
 #define SHOAL_COMPLEX_CASES_(if_float, if_double)
@@ -134,9 +140,9 @@ static inline shoal_value shoal_value_of_complex(double _Complex number) {
 #endif
 #define SHOAL_TYPE_CASE_(T, code, kind) T: (code),
 #define SHOAL_VALUE_CASE_(T, code, kind) T: shoal_value_##kind,
-#define SHOAL_TYPE_OF(x) _Generic((x), SHOAL_C_TYPES(SHOAL_TYPE_CASE_) \
+#define SHOAL_TYPE_OF(x) _Generic((x), SHOAL_C_TYPES_(SHOAL_TYPE_CASE_) \
     SHOAL_COMPLEX_CASES_(SHOAL_COMPLEX64, SHOAL_COMPLEX128) _Bool: SHOAL_BOOL)
-#define SHOAL_VALUE(x) _Generic((x), SHOAL_C_TYPES(SHOAL_VALUE_CASE_) _Bool: shoal_value_bool, \
+#define SHOAL_VALUE(x) _Generic((x), SHOAL_C_TYPES_(SHOAL_VALUE_CASE_) _Bool: shoal_value_bool, \
     SHOAL_COMPLEX_CASES_(shoal_value_of_complex, shoal_value_of_complex) \
     shoal_array *: shoal_value_array, const shoal_array *: shoal_value_array)(x)
 #endif

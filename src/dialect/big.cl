@@ -3,7 +3,7 @@
 
    The algorithms follow once for each width, with `n` defined as its limbs and BITS as its bits. On a GPU the functions
    on values are overloaded. gcc's C cannot overload, so a translated body calls them through BIG_CALL. */
-#define SHOAL_CAST(type, value) ((type)(value))
+#define SHOAL_CAST_(type, value) ((type)(value))
 #define SHOAL_ROUNDED_(x)
 #define SHOAL_ROOM_ n
 #define SHOAL_DO_(name, ...) JOIN(shoal_limbs_##name##_, n)(__VA_ARGS__)

@@ -92,6 +92,12 @@ static int skim_specifiers(skimmer *s, int at, int limit, specifiers *read) {
             continue;
         }
         const bool is_named = !has_type && names_type(s, own);
+        if (!is_named && !has_type && own->kind == TOKEN_NAME &&
+            (own[1].kind == TOKEN_NAME || token_is(own + 1, "*"))) {
+            has_type = true; /* one that no block defines, which the translator refuses by its name */
+            at++;
+            continue;
+        }
         if (!is_named && (own->kind < TOKEN_TYPE || own->kind > TOKEN_ATTRIBUTE)) break;
         if (is_named) {
             read->type_symbol = own->symbol = skim_find_symbol(s, own);

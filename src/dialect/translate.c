@@ -30,7 +30,7 @@ void translate_need_doubles(translator *t) {
 void translate_name(text *out, const token *name) {
     text_add(out, PREFIX);
     for (const char *c = name->start; c < name->start + name->length; c++)
-        text_print(out, *c & 128 ? "_x%02x" : "%c", *c & 255);
+        text_print(out, *c & 128 || strchr(".-> ", *c) ? "_x%02x" : "%c", *c & 255);
     text_add(out, " ");
 }
 

@@ -46,6 +46,7 @@ int translate_compound_literal(translator *t, int at);
 int translate_initialiser(translator *t, int at, int declarator);
 int translate_statement_expression(translator *t, int at);
 int translate_print(translator *t, int at);
+void translate_refuse_unknown(translator *t, int at);
 void translate_before_statement(translator *t, int statement);
 void translate_library(translator *t);
 void translate_hoisted(translator *t, int start);

@@ -109,23 +109,8 @@ int translate_library_name(translator *t, int at) {
         text_print(t->out, "CLASS%.*s ", own->length, own->start);
         return at + 1;
     }
-    const bool is_called = token_is(own + 1, "(");
-    const int after = is_called ? write_call(t, at) : NONE;
+    const int after = token_is(own + 1, "(") ? write_call(t, at) : NONE;
     if (after != NONE) return after;
-
-    if (own->length > 9 && strncmp(own->start, "shoal_big", 9) == 0)
-        translate_refuse(t,
-                         "a device has no `%.*s`: docs/big.md lists the functions, and widths are the "
-                         "multiples of 32 up to 4096",
-                         own->length, own->start);
-    else if (is_called || own[1].kind == TOKEN_NAME)
-        translate_refuse(
-            t, "a device cannot see the %s `%.*s`: define it in a SHOAL_SHARED block, and list that with uses()",
-            is_called ? "function" : "type", own->length, own->start);
-    else
-        translate_refuse(t,
-                         token_is(own + 1, "[") ? "`%.*s` is not listed: add in(%.*s, count), or out() or inout()"
-                                                : "`%.*s` is not listed: add val(%.*s)",
-                         own->length, own->start, own->length, own->start);
+    translate_refuse_unknown(t, at);
     return at + 1;
 }

@@ -5,6 +5,7 @@
 
 #include "dialect/effects.h"
 #include "dialect/idiom.h"
+#include "dialect/member.h"
 #include "dialect/skim.h"
 
 int unit_read(unit *unit, const char *file_scope, const char *block, const char *const *given, int given_count,
@@ -26,6 +27,7 @@ int unit_read(unit *unit, const char *file_scope, const char *block, const char 
     if (unit->tokens[unit->tokens[last].match].start != unit->source.bytes + block_at)
         return fail(SHOAL_ERROR_SYNTAX, "a `}` has no match");
     TRY(idioms_rewrite(&unit->tokens, &unit->token_count, is_cplusplus));
+    TRY(members_join(unit, unit->source.bytes + names_at, given_count));
     unit->block = unit->tokens[unit->token_count - 2].match;
     for (int k = 0; k < big_types; k++)
         unit->users_first = tokens_find(unit->tokens, unit->users_first, unit->block, ";") + 1;
@@ -41,7 +43,7 @@ int unit_read(unit *unit, const char *file_scope, const char *block, const char 
             (symbol){SYMBOL_GIVEN, {.start = name, .length = (int)strlen(name)}, .declarator = NONE};
     TRY(skim(unit));
     effects_find(unit);
-    return 0;
+    return members_check(unit, given_count);
 }
 
 void unit_free(unit *unit) {

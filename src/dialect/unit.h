@@ -86,7 +86,8 @@ typedef struct unit {
     int users_first; /* the tokens before it declare the types of shoal/big.h */
 } unit;
 
-/* The unit keeps its own copy of all the text. Free it even after a failure. */
+/* A given name may be a member, such as "a->b.c". The unit keeps its own copy of all the text. Free it even after a
+ * failure. */
 int unit_read(unit *unit, const char *file_scope, const char *block, const char *const *given, int given_count,
               bool is_cplusplus);
 void unit_free(unit *unit);

@@ -16,7 +16,7 @@ int64_t bins_copies(device *device, const job *job, const tiling *tiling) {
     int64_t bytes = 0;
     for (int k = 0; k < job->clause_count; k++)
         if (is_private(device, job->clauses[k]))
-            bytes += larger(job->clauses[k]->shape[0], 1) * (int64_t)sizeof(double);
+            bytes += larger(element_count(job->clauses[k]), 1) * (int64_t)sizeof(double);
     if (!bytes) return 0;
     const int64_t budget = smaller(device_is_host(device) ? 256 << 20 : 1 << 30, (int64_t)device->memory / 8);
     const int64_t worthwhile =
@@ -25,7 +25,7 @@ int64_t bins_copies(device *device, const job *job, const tiling *tiling) {
 }
 
 int bins_make(device *device, const shoal_clause *sum, const tiling *tiling, shoal_array **bins) {
-    const int64_t count = larger(sum->shape[0], 1),
+    const int64_t count = larger(element_count(sum), 1),
                   copies = is_private(device, sum) ? tiling->plan.copies * tiling->form.group : 1;
     const shape shape =
         device_is_host(device) ? (struct shape){2, {copies, count}} : (struct shape){2, {count, copies}};
@@ -43,7 +43,7 @@ static int add_array(const shoal_clause *sum, const shoal_array *totals) {
     void *values = malloc(array_bytes(totals));
     if (!values) return fail_host_memory();
     const int status = shoal_read_as(totals, SHOAL_WHOLE, totals->type, values, shape_count(&totals->shape));
-    if (!status) view_add(sum, values, sum->shape[0], (size_t)types[totals->type].size);
+    if (!status) view_add(sum, values, element_count(sum), (size_t)types[totals->type].size);
     free(values);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "loop/body.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "loop/rules.h"
@@ -10,14 +11,10 @@ bool body_can_flatten(const body *body, const shoal_clause *clause, int at) {
            (missing == 1 && !unit_is_addressed(&body->unit, at) && !body->unit.tokens[at].is_unevaluated);
 }
 
-bool body_may_overrun(const body *body, const job *job) {
-    for (int k = 0; k < job->clause_count; k++)
-        for (int axis = 0; axis < 3; axis++)
-            for (unsigned ranges = body->uses[k].bare_ranges[axis]; ranges; ranges &= ranges - 1) {
-                const shoal_clause *range = job->ranges[__builtin_ctz(ranges)];
-                if (range->shape[0] < 0 || range->shape[1] > job->clauses[k]->shape[axis]) return true;
-            }
-    return false;
+#define LISTED_TYPE "shoal_listed_"
+
+token body_listed_type(int clause, char *room, size_t size) {
+    return (token){.start = room, .length = snprintf(room, size, LISTED_TYPE "%d", clause)};
 }
 
 static const char *name_in_body(const shoal_clause *clause) {

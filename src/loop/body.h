@@ -3,7 +3,7 @@
 #define LOOP_BODY_H
 
 #include "dialect/effects.h"
-#include "loop/job.h"
+#include "loop/access.h"
 
 /* How the body uses one clause. */
 typedef struct usage {
@@ -35,7 +35,13 @@ typedef struct history {
 typedef struct body {
     unit unit; /* its k-th symbol is the k-th clause */
     usage uses[LOOP_CLAUSES];
+    accesses accesses;
     unsigned effects;
+
+    /* A bit for each clause whose structs hold a pointer. What they point to cannot be copied, so such a loop must not
+       be sampled or run twice. */
+    uint64_t with_pointers;
+
     bool is_light;       /* it is short and holds no loop, so several iterations a thread pay */
     bool is_elementwise; /* the innermost index is in subscripts only as a last [i], so accesses can merge */
 
@@ -50,13 +56,10 @@ int body_find(shoal_site *site, const job *job, body **found);
 /* Whether a use of listed memory is an element, or a row that is used as a pointer to its elements. */
 bool body_can_flatten(const body *body, const shoal_clause *clause, int at);
 
-/* Whether a range runs past an axis that its bare index subscripts. */
-bool body_may_overrun(const body *body, const job *job);
-
 /* Fills in the body's uses. */
 void body_study(body *body, const job *job);
 
-/* The unit declares this name, with the clause's number, for the type of each struct clause. */
-#define LISTED_TYPE "shoal_listed_"
+/* The name that the unit declares for the type of a struct clause. Its text goes in `room`. */
+token body_listed_type(int clause, char *room, size_t size);
 
 #endif

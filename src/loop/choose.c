@@ -31,6 +31,7 @@ static bool prefers_serial(const body *body, const job *job) {
 
 /* A few plain operations an iteration are done in less time than copying their memory to a GPU, or for a trial. */
 static bool deserves_trial(const body *body, const job *job) {
+    if (body->with_pointers) return false;
     if (!body->is_light) return true;
     size_t bytes = 0;
     for (int k = 0; k < job->clause_count; k++) bytes += job->bytes[k];

@@ -10,7 +10,8 @@
 static int copy_clause(shadow *shadow, const job *job, int k) {
     shoal_clause *clause = &shadow->copy.clauses[k];
     const bool is_view = is_number(clause) || is_bins(clause);
-    const size_t bytes = is_view ? (size_t)view_count(clause) * (size_t)types[view_type(clause)].size : job->bytes[k];
+    const size_t bytes =
+        is_view ? (size_t)element_count(clause) * (size_t)types[view_type(clause)].size : job->bytes[k];
     void *copy = shadow->owned[job->twin[k]];
     if (!copy) {
         copy = shadow->owned[k] = malloc(bytes + 1);

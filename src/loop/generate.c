@@ -20,14 +20,10 @@ int report_slot(const job *job, int clause) {
     return slot;
 }
 
-static token listed_type(int clause, char *room, size_t size) {
-    return (token){.start = room, .length = snprintf(room, size, LISTED_TYPE "%d", clause)};
-}
-
 void write_element_type(text *out, const job *job, int clause) {
     const shoal_type type = device_type(job->clauses[clause]);
     char room[32];
-    const token name = listed_type(clause, room, sizeof room);
+    const token name = body_listed_type(clause, room, sizeof room);
     if (type)
         text_print(out, "%s ", type == SHOAL_BOOL ? "c_bool" : type == SHOAL_INT8 ? "c_int8" : types[type].spelling);
     else
@@ -49,7 +45,9 @@ static void write_operands(const job *job, const form *form, text *out) {
             for (int axis = 0; axis < clause->rank; axis++) text_print(out, " X(i64, extent%d_%d)", k, axis);
             if (form->has_windows) text_print(out, " X(i64, origin%d)", k);
         } else if (is_bins(clause)) {
-            text_print(out, " X(GLOBAL %s *RESTRICT, given%d) X(i64, extent%d_0) X(i64, place%d)", type, k, k, k);
+            text_print(out, " X(GLOBAL %s *RESTRICT, given%d)", type, k);
+            for (int axis = 0; axis < clause->rank; axis++) text_print(out, " X(i64, extent%d_%d)", k, axis);
+            text_print(out, " X(i64, place%d)", k);
         } else if (is_list(clause)) {
             text_print(out, " X(GLOBAL u64 *, given%d) X(i64, capacity%d)", k, k);
         } else if (is_struct(clause)) {
@@ -79,28 +77,22 @@ static void write_results(const job *job, text *out) {
             if (list == 3 && is_bins(clause) && type_is_integer(clause->type)) text_print(out, " X(%s, %d)", type, k);
         }
     }
+    for (int k = 0; k < job->clause_count; k++) {
+        if (!is_bins(job->clauses[k])) continue;
+        text_print(out, "\n#define BIN_COUNT%d (extent%d_0", k, k);
+        for (int axis = 1; axis < job->clauses[k]->rank; axis++) text_print(out, " * extent%d_%d", k, axis);
+        text_add(out, ")");
+    }
     text_add(out, "\n");
 }
 
-static bool holds_pointer(const unit *unit, const declarator *own) {
-    if (own->is_pointer) return true;
-    if (own->specifiers.type_symbol != NONE)
-        return holds_pointer(unit, &unit->declarators[unit->symbols[own->specifiers.type_symbol].declarator]);
-    for (const declarator *member = unit->declarators; own->specifiers.record != NONE && member < own; member++)
-        if (member->place == IN_RECORD && member->owner == own->specifiers.record && holds_pointer(unit, member))
-            return true;
-    return false;
-}
-
-static void check_struct(translator *t, const job *job, int k) {
+static void check_struct(translator *t, const job *job, const form *form, int k) {
     const shoal_clause *clause = job->clauses[k];
-    char room[32];
-    const token name = listed_type(k, room, sizeof room);
-    for (const symbol *own = t->unit->symbols; own < t->unit->symbols + t->unit->symbol_count; own++)
-        if (tokens_equal(&own->name, &name) && holds_pointer(t->unit, &t->unit->declarators[own->declarator]) &&
-            !device_is_host(t->device))
-            translate_refuse(t, "`%s` holds a pointer, which means nothing on a GPU: use an index into a listed array",
-                             clause->name);
+    if (form->body->with_pointers >> k & 1 && !device_is_host(t->device))
+        translate_refuse(t,
+                         "`%s` holds a pointer, which means nothing on a GPU: list the members that the body uses, as "
+                         "in in((s.p), count), or use an index into a listed array",
+                         clause->name);
     text_add(t->out, "STATIC_ASSERT(sizeof(");
     write_element_type(t->out, job, k);
     text_print(t->out, ") == %zu, \"the type of `%s` has another size on this device than on the host\");\n",
@@ -114,7 +106,7 @@ static void write_declaration(translator *t, const job *job, const form *form, i
     text type = {0};
     text_add(&type, is_written(clause) || is_number(clause) ? "" : "const ");
     write_element_type(&type, job, k);
-    if (is_struct(clause)) check_struct(t, job, k);
+    if (is_struct(clause)) check_struct(t, job, form, k);
     if (is_struct(clause) && !is_memory(clause))
         text_print(out, "union { bytes_of%d bytes; %s value; } both%d = {given%d};\n", k,
                    text_string(&type) + strlen("const"), k, k);

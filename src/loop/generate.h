@@ -10,7 +10,7 @@
      memory    a buffer, its extents, and with windows the position of the buffer's first element
      a value   itself
      a number  its starting value
-     bins      a buffer, their count, and their place in a group's memory
+     bins      a buffer, their extents, and their place in a group's memory
      a list    a buffer of records, and its capacity */
 int loop_kernel(device *device, const job *job, const form *form, kernel **found);
 

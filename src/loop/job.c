@@ -54,21 +54,36 @@ static int read_memory(shoal_clause *memory, size_t *bytes) {
     return memory->data || !size ? 0 : fail(SHOAL_ERROR_ARGUMENT, "`%s` is NULL", memory->name);
 }
 
+/* An array's last axis holds one struct, so the axes before it are those that the body sees. */
+static int find_listed_shape(const shoal_clause *clause, const shoal_array *array, shape *listed) {
+    *listed = array->shape;
+    if (!is_struct(clause))
+        return array->type == clause->type
+                   ? 0
+                   : fail(SHOAL_ERROR_TYPE, "`%s` holds %s, but is listed as %s: change the type in array()",
+                          clause->name, types[array->type].name, types[clause->type].name);
+    const size_t size = element_size(clause), part = (size_t)types[array->type].size;
+    if (array->type == SHOAL_BOOL)
+        return fail(SHOAL_ERROR_TYPE, "`%s` holds bool, which cannot keep a struct's bytes: use uint8", clause->name);
+    if (listed->rank && size % part == 0 && listed->extents[--listed->rank] == (int64_t)(size / part)) return 0;
+    return fail(SHOAL_ERROR_SHAPE, "`%s` holds %s in the shape %s, but its last axis must hold one %s, of %zu bytes",
+                clause->name, types[array->type].name, describe_shape(&array->shape).string, clause->text, size);
+}
+
 static int read_array(job *job, shoal_clause *clause, size_t *bytes) {
     const shoal_array *array = clause->data;
     if (!array) return error_for_null_array();
-    if (array->type != clause->type)
-        return fail(SHOAL_ERROR_TYPE, "`%s` holds %s, but is listed as %s: change the type in array()", clause->name,
-                    types[array->type].name, types[clause->type].name);
-    if (clause->rank > 1 && clause->rank != array->shape.rank)
+    shape listed;
+    TRY(find_listed_shape(clause, array, &listed));
+    if (clause->rank > 1 && clause->rank != listed.rank)
         return fail(SHOAL_ERROR_SHAPE,
                     "`%s` has the shape %s, but is listed with rank %d: give its own rank, or none to index it flat",
-                    clause->name, describe_shape(&array->shape).string, clause->rank);
+                    clause->name, describe_shape(&listed).string, clause->rank);
     if (!job->array) job->array = clause;
     if (array_device(job->array->data) != array_device(array))
         return fail_across_devices(job->array->name, array_device(job->array->data), clause->name, array_device(array));
     for (int k = 0; k < clause->rank; k++)
-        clause->shape[k] = clause->rank == 1 ? shape_count(&array->shape) : array->shape.extents[k];
+        clause->shape[k] = clause->rank == 1 ? shape_count(&listed) : listed.extents[k];
     *bytes = array_bytes(array);
     return 0;
 }
@@ -100,7 +115,8 @@ static int check_overlaps(job *job) {
                 job->has_twins |= is_changed;
             } else if (is_changed) {
                 return fail(SHOAL_ERROR_LOOP,
-                            "`%s` and `%s` overlap, and the loop writes one: list the whole once, or copy one first",
+                            "`%s` and `%s` overlap, and the loop writes one: list the whole once, or copy one first "
+                            "(extents count elements, not bytes)",
                             other->name, own->name);
             }
         }

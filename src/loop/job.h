@@ -65,6 +65,13 @@ static inline size_t element_size(const shoal_clause *c) {
     return c->type ? (size_t)types[c->type].size : c->sizes[c->rank ? c->rank - 1 : 0];
 }
 
+/* Of listed memory, an array or bins; 1 for a number. */
+static inline int64_t element_count(const shoal_clause *c) {
+    int64_t count = 1;
+    for (int axis = c->rank - 1; axis >= 0; axis--) count *= c->shape[axis];
+    return count;
+}
+
 static inline int64_t range_length(const shoal_clause *range) {
     return range->shape[1] > range->shape[0] ? range->shape[1] - range->shape[0] : 0;
 }

@@ -81,10 +81,12 @@ static int resume(call *call, bool broke) {
 static int run_round(call *call) {
     job *job = &call->job;
     if (job->team) team_share(&call->rounds, job);
-    call->placement.checks = call->always_checks || checks_everything() || body_may_overrun(call->body, job);
+    call->placement.hazards = hazards_find(call->body, job);
+    call->placement.checks = call->always_checks || checks_everything() || call->placement.hazards.may_overrun;
     shadow_free(call->shadow);
     call->shadow = NULL;
-    if (checks_everything() && call->placement.has_serial_copy && job->iterations) TRY(shadow_make(job, &call->shadow));
+    if (checks_everything() && call->placement.has_serial_copy && job->iterations && !call->body->with_pointers)
+        TRY(shadow_make(job, &call->shadow));
     TRY(place_and_run(&call->placement, call->body, call->shadow ? &call->shadow->copy.job : job, job));
     return call->shadow || call->placement.needs_serial_copy ? pause_for_serial_copy(call) : 0;
 }

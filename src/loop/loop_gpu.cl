@@ -28,7 +28,7 @@
     if (leader##_wins) SLOT(type, slot) = running.name[0];
 
 #define BINS_FINISH(type, k)                                                                       \
-    for (int bin = thread_index(); bin < extent##k##_0; bin += GROUP) {                            \
+    for (int bin = thread_index(); bin < BIN_COUNT##k; bin += GROUP) {                             \
         LOCAL const u32 *own = words + place##k + bin * (sizeof(type) / 4);                        \
         const type count = sizeof(type) == 4 ? own[0] : own[0] | (u64)own[sizeof(type) / 8] << 32; \
         if (count) add_global_##type((GLOBAL u32 *)(given##k + bin), count);                       \

@@ -81,7 +81,7 @@ DEFINE_BITS(f64)
 
 /* bins.h says where bins are kept. */
 #ifdef CPU
-#define ADD_TO_f64(k, bin, value) (given##k[copy * extent##k##_0 + (bin)] += (value))
+#define ADD_TO_f64(k, bin, value) (given##k[copy * BIN_COUNT##k + (bin)] += (value))
 #define ADD_TO_u32 ADD_TO_f64
 #define ADD_TO_u64 ADD_TO_f64
 #else

@@ -77,24 +77,41 @@ static int run_anywhere(placement *placement, body *body, job *job, double patie
     return shoal_error_code();
 }
 
+static void warn(body *body, const job *job, const device *device, const char *cause) {
+    if (!atomic_exchange(&body->has_warned, true))
+        fprintf(stderr, "shoal: %s:%d: warning: this loop runs on %s, because %s\n", job->site->file, job->site->line,
+                device->name, cause);
+}
+
 static int run_automatically(placement *placement, body *body, job *job, double patience) {
     saved_error before, cause;
     error_save(&before);
     cause.code = SHOAL_OK;
     TRY(run_anywhere(placement, body, job, patience, &cause));
-    if (cause.code && !atomic_exchange(&body->has_warned, true))
-        fprintf(stderr, "shoal: %s:%d: warning: this loop runs on %s, because %s\n", job->site->file, job->site->line,
-                placement->device->name, cause.message);
+    if (cause.code) warn(body, job, placement->device, cause.message);
     error_restore(&before);
     return 0;
 }
 
 /* Ranks that each weighed their own share could end on different kinds of device, so they take the best present. */
 static choice choose(const placement *placement, body *body, const job *job, bool is_automatic) {
+    if (is_automatic && placement->hazards.dependence)
+        return (choice){ON_SERIAL, "its iterations depend on each other", 0};
     if (job->array) return (choice){ON_GPU, "its arrays are there", 0};
     if (placement->is_weighed) return choose_venue(body, job, placement->has_serial_copy);
     if (is_automatic && !job->iterations) return (choice){ON_SERIAL, "it is empty", 0};
     return (choice){ON_GPU, is_automatic ? "it is the best present" : "it is named", 0};
+}
+
+/* Only one process's serial device keeps the order of iterations. */
+static int check_order(const placement *placement, body *body, const job *job, bool is_automatic) {
+    if (!placement->hazards.dependence) return 0;
+    char cause[ERROR_LENGTH];
+    hazards_describe(&placement->hazards, cause, sizeof cause);
+    if (placement->is_compared) return fail(SHOAL_ERROR_CHECK, "%s", cause);
+    if (!placement->device->is_serial || job->team) return fail(SHOAL_ERROR_COMPILE, "%s", cause);
+    if (is_automatic) warn(body, job, placement->device, cause);
+    return 0;
 }
 
 int place_and_run(placement *placement, body *body, job *job, const struct job *original) {
@@ -107,6 +124,7 @@ int place_and_run(placement *placement, body *body, job *job, const struct job *
     TRY(choice.venue == ON_GPU ? find_named(original, &placement->device) : find_at(choice.venue, &placement->device));
     log_line("%s:%d: %lld iterations go to %s, because %s", job->site->file, job->site->line,
              (long long)job->iterations, placement->device->name, choice.reason);
+    TRY(check_order(placement, body, job, is_automatic));
 
     course course;
     int status = 0;

@@ -2,10 +2,11 @@
 #ifndef LOOP_PLACE_H
 #define LOOP_PLACE_H
 
-#include "loop/body.h"
+#include "loop/hazard.h"
 
 typedef struct placement {
     bool has_serial_copy, checks; /* given */
+    hazards hazards;              /* given */
     device *device;
     bool needs_serial_copy; /* nothing has run yet, and the caller must run that */
     bool is_compared;       /* with the serial copy, afterwards */

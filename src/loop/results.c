@@ -22,12 +22,12 @@ int views_open(views *views, const job *job) {
         }
         if (!is_result(clause) || is_list(clause)) continue;
         if (!clause->view) {
-            clause->view = malloc((size_t)view_count(clause) * sizeof(double) + 1);
+            clause->view = malloc((size_t)element_count(clause) * sizeof(double) + 1);
             if (!clause->view) return fail_host_memory();
             views->owned |= (uint64_t)1 << k;
         }
         if (view_type(clause) != clause->type)
-            for (int64_t j = 0; j < view_count(clause); j++)
+            for (int64_t j = 0; j < element_count(clause); j++)
                 ((double *)clause->view)[j] = ((const float *)clause->data)[j];
         else if (job->bytes[k])
             memcpy(clause->view, clause->data, job->bytes[k]);
@@ -90,7 +90,7 @@ int results_store(const job *job) {
                 return fail(SHOAL_ERROR_VALUE, "%lld values were emitted, which `%s` cannot count: make it an int64_t",
                             (long long)count, clause->name);
         } else if (view_type(clause) != clause->type) {
-            for (int64_t j = 0; j < view_count(clause); j++)
+            for (int64_t j = 0; j < element_count(clause); j++)
                 ((float *)own)[j] = (float)((const double *)clause->view)[j];
         } else if ((is_number(clause) || is_bins(clause)) && job->bytes[k]) {
             memcpy(own, clause->view, job->bytes[k]);

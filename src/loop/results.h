@@ -12,8 +12,6 @@ shoal_type view_type(const shoal_clause *clause);
    does not. */
 shoal_type device_type(const shoal_clause *clause);
 
-static inline int64_t view_count(const shoal_clause *clause) { return clause->rank ? clause->shape[0] : 1; }
-
 /* Memory for the views that the caller did not supply. */
 typedef struct views {
     uint64_t owned; /* a bit for each clause */

@@ -81,14 +81,19 @@ static int write_sum(translator *t, const shoal_clause *sum, int at) {
         return end;
     }
     text_print(t->out, "%sADD_TO_%s(%d, ", first < at ? "spare, " : "", types[device_type(sum)].spelling, name->symbol);
-    const int after = write_subscript(t, at, 0, at + 1, true);
+    text_print(t->out, "%.*s", sum->rank - 1, "((");
+    int after = at + 1;
+    for (int axis = 0; axis < sum->rank; axis++) {
+        if (axis) text_print(t->out, ") * extent%d_%d + ", name->symbol, axis);
+        after = write_subscript(t, at, axis, after, true);
+    }
     text_add(t->out, ", ");
     write_addend(t, sum, first < at ? first : after, end);
     text_add(t->out, ") ");
     return end;
 }
 
-/* shoal_emit(list, value) reads `(emitted = (value), shoal_append(...))`. */
+/* shoal_emit(list, value) reads `(emitted = (value), shoal_append_(...))`. */
 static int write_emit(translator *t, const shoal_clause *list, int at) {
     const token *name = &t->unit->tokens[at];
     if (!token_is(name - 1, "(") || !token_is(name + 1, "=") || !token_is(name + 2, "(")) {

@@ -88,16 +88,17 @@ bool rules_find_part(const unit *unit, int at, int *first, int *end) {
 static int check_sum(const unit *unit, const shoal_clause *clause, int at) {
     int first, end;
     if (rules_find_part(unit, at, &first, &end)) {
-        const int after = clause->rank ? unit->tokens[at + 1].match + 1 : at + 1;
-        const bool is_whole = !clause->rank || token_is(&unit->tokens[at + 1], "[");
+        int after = at + 1;
+        while (token_is(&unit->tokens[after], "[")) after = unit->tokens[after].match + 1;
+        const bool is_whole = unit_subscripts(unit, at) == clause->rank;
         if (is_whole && first == at - 1 && after == end && token_is_any(&unit->tokens[first], "++ --")) return 0;
         if (is_whole && first == at && token_is_any(&unit->tokens[after], after + 1 == end ? "++ --" : "+= -="))
             return 0;
     }
-    return fail(
-        SHOAL_ERROR_LOOP,
-        "`%s` is a sum, which has no value until the loop ends: use it only as `%s%s += value;`, or with -=, ++ or --",
-        clause->name, clause->name, clause->rank ? "[bin]" : "");
+    return fail(SHOAL_ERROR_LOOP,
+                "`%s` is a sum, which has no value until the loop ends: use it only as `%s%.*s += value;`, or with -=, "
+                "++ or --",
+                clause->name, clause->name, 5 * clause->rank, "[bin][bin][bin]");
 }
 
 /* In the body a listed array is a pointer, so its sizeof would not be the one that the user knows. */

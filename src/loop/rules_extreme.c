@@ -171,6 +171,12 @@ int rules_check_extreme(const unit *unit, const job *job, int at) {
 
     const char *name = job->clauses[m.symbol]->name, *kind = m.is_minimum ? "minimum" : "maximum";
     const char sign = m.is_minimum ? '<' : '>';
+    const token *use = &m.tokens[at];
+    if (!m.followers && token_is_any(use + 1, "= |= &=") && token_is_any(use + 2, "0 1 true false") &&
+        token_is(use + 3, ";"))
+        return fail(SHOAL_ERROR_LOOP,
+                    "`%s` is a %s, but is set as a flag: count instead, with an int in sum(%s) and `%s++;`", name, kind,
+                    name, name);
     if (m.followers)
         return fail(SHOAL_ERROR_LOOP,
                     "`%s` is a %s, which has no value until the loop ends: use it and all that travel with it only as "

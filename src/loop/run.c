@@ -56,7 +56,7 @@ static int make_output(run *run, int k, int64_t *words) {
         output->bins = bins;
         output->handle = bins->memory->handle;
         output->size = *words;
-        if (type_is_integer(clause->type)) *words += clause->shape[0] * types[device_type(clause)].size / 4;
+        if (type_is_integer(clause->type)) *words += element_count(clause) * types[device_type(clause)].size / 4;
     } else {
         const bool is_sum = clause->kind == SHOAL_CLAUSE_SUM;
         value_store(is_sum ? shoal_value_real(-0.0) : value_load(clause->type, clause->view), device_type(clause),
@@ -102,7 +102,8 @@ static void add_arguments(run *run, const operands *operands) {
             if (run->tiling.form.has_windows) launch_add(launch, &operands->origins[k], sizeof(int64_t));
         } else if (is_bins(clause) || is_list(clause)) {
             launch_add(launch, &output->handle, sizeof(void *));
-            if (is_bins(clause)) launch_add(launch, &clause->shape[0], sizeof(int64_t));
+            for (int axis = 0; is_bins(clause) && axis < clause->rank; axis++)
+                launch_add(launch, &clause->shape[axis], sizeof(int64_t));
             launch_add(launch, &output->size, sizeof(int64_t));
         } else if (is_number(clause)) {
             launch_add(launch, &output->start, (size_t)types[device_type(clause)].size);

@@ -85,11 +85,33 @@ static void count_inner_index(const unit *unit, const job *job, int at, int *bar
                         : others);
 }
 
+static bool holds_pointer(const unit *unit, const declarator *own) {
+    if (own->is_pointer) return true;
+    if (own->specifiers.type_symbol != NONE)
+        return holds_pointer(unit, &unit->declarators[unit->symbols[own->specifiers.type_symbol].declarator]);
+    for (const declarator *member = unit->declarators; own->specifiers.record != NONE && member < own; member++)
+        if (member->place == IN_RECORD && member->owner == own->specifiers.record && holds_pointer(unit, member))
+            return true;
+    return false;
+}
+
+static void study_struct(body *body, int k) {
+    const unit *unit = &body->unit;
+    char room[32];
+    const token name = body_listed_type(k, room, sizeof room);
+    for (const symbol *own = unit->symbols; own < unit->symbols + unit->symbol_count; own++)
+        if (tokens_equal(&own->name, &name) && holds_pointer(unit, &unit->declarators[own->declarator]))
+            body->with_pointers |= (uint64_t)1 << k;
+}
+
 void body_study(body *body, const job *job) {
     const unit *unit = &body->unit;
     body->effects = unit_effects(unit);
     body->is_light = unit->token_count - unit->block < LIGHT_TOKENS && !unit->big.any;
     for (int k = 0; k < unit->statement_count; k++) body->is_light &= !is_loop(unit, &unit->statements[k]);
+    for (int k = 0; k < job->clause_count; k++)
+        if (is_struct(job->clauses[k])) study_struct(body, k);
+    accesses_find(&body->accesses, unit, job);
 
     uint64_t seen = 0;
     int bare = 0, others = 0;

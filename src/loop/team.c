@@ -18,7 +18,7 @@ void team_start(rounds *rounds, const job *job) {
     for (int k = 0; k < job->clause_count && job->team->rank; k++) {
         const shoal_clause *clause = job->clauses[k];
         if (clause->kind == SHOAL_CLAUSE_SUM)
-            memset(clause->view, 0, (size_t)view_count(clause) * (size_t)types[view_type(clause)].size);
+            memset(clause->view, 0, (size_t)element_count(clause) * (size_t)types[view_type(clause)].size);
     }
 }
 
@@ -51,12 +51,12 @@ typedef struct news {
 } news;
 
 static int combine_bins(const shoal_team *team, const shoal_clause *sum) {
-    const size_t size = (size_t)types[view_type(sum)].size, bytes = (size_t)sum->shape[0] * size;
+    const size_t size = (size_t)types[view_type(sum)].size, bytes = (size_t)element_count(sum) * size;
     char *all;
     const int status = gather(team, sum->view, bytes, bytes, &all);
     if (!status) memcpy(sum->view, all, bytes);
     for (int rank = 1; rank < team->size && !status; rank++)
-        view_add(sum, all + (size_t)rank * bytes, sum->shape[0], size);
+        view_add(sum, all + (size_t)rank * bytes, element_count(sum), size);
     free(all);
     return status;
 }

@@ -162,7 +162,7 @@ static int read_numbers(clause_reader *reader, clause_list *list, shoal_clause_k
 static int read_sum(clause_reader *reader, clause_list *list, shoal_clause_kind kind) {
     if (!lexeme_is(lexeme_after(reader->at), ",")) return read_number(reader, list, kind);
     shoal_clause bins;
-    TRY(read_span(reader, kind, 1, &bins));
+    TRY(read_span(reader, kind, COUNT_OF(bins.extents), &bins));
     return add(list, bins);
 }
 

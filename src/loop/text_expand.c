@@ -87,7 +87,7 @@ static int start_emit(expander *e, lexeme *at) {
 static void continue_emit(expander *e, lexeme written) {
     e->open_in_emit += lexeme_is(written, "(") - lexeme_is(written, ")");
     if (!e->open_in_emit)
-        text_print(e->out, ", shoal_append(&shoal_item_%.*s, &shoal_emitted_%.*s))", e->list.length, e->list.start,
+        text_print(e->out, ", shoal_append_(&shoal_item_%.*s, &shoal_emitted_%.*s))", e->list.length, e->list.start,
                    e->list.length, e->list.start);
 }
 

@@ -83,7 +83,7 @@ static int shared_words(const job *job) {
     int64_t words = 0;
     for (int k = 0; k < job->clause_count; k++)
         if (is_bins(job->clauses[k]) && type_is_integer(job->clauses[k]->type))
-            words += job->clauses[k]->shape[0] * (types[job->clauses[k]->type].size == 8 ? 2 : 1);
+            words += element_count(job->clauses[k]) * (types[job->clauses[k]->type].size == 8 ? 2 : 1);
     return !words || words > 6144 ? 0 : words > 1024 ? 6144 : 1024;
 }
 

@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "base/workers.h"
 #include "loop/choose.h"
+#include "loop/hazard.h"
 #include "loop/results.h"
 #include "loop/run.h"
 
@@ -77,7 +78,7 @@ double trial_run(body *body, const job *job) {
     trial *trial = cpu && !(body->refused >> DIALECT_CPU & 1) ? malloc(sizeof *trial) : NULL;
     if (!trial) return 0;
     trial->whole = job;
-    trial->course = (course){cpu, body, {.checks = body_may_overrun(body, job)}, .is_trial = true};
+    trial->course = (course){cpu, body, {.checks = hazards_find(body, job).may_overrun}, .is_trial = true};
     trial->windows = trial->course.options.checks ? 0 : operands_windows(job, body);
     job_duplicate(job, &trial->sample);
     for (int k = 0; k < job->clause_count; k++) {

@@ -45,7 +45,7 @@ SHOAL_SMALL_(void, multiply_limb, uint32_t *r, const uint32_t *a, uint32_t b) {
 SHOAL_SMALL_(void, reduce_once, uint32_t *r, const uint32_t *a, uint32_t carry, const uint32_t *m) {
     uint32_t less[SHOAL_ROOM_];
     const uint32_t borrow = SHOAL_DO_(difference, less, a, m);
-    SHOAL_DO_(choose, r, SHOAL_CAST(int, carry - borrow) < 0, a, less);
+    SHOAL_DO_(choose, r, SHOAL_CAST_(int, carry - borrow) < 0, a, less);
 }
 
 SHOAL_SMALL_(void, add_mod, uint32_t *r, const uint32_t *a, const uint32_t *b, const uint32_t *m) {

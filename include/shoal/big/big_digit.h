@@ -15,7 +15,7 @@ SHOAL_INLINE_ SHOAL_FORCED_ shoal_digit_ shoal_get_digit_(const uint32_t *limbs,
 }
 SHOAL_INLINE_ SHOAL_FORCED_ void shoal_put_digit_(uint32_t *limbs, int count, int i, shoal_digit_ digit) {
     if (count % 2 && 2 * i + 1 == count)
-        limbs[2 * i] = SHOAL_CAST(uint32_t, digit);
+        limbs[2 * i] = SHOAL_CAST_(uint32_t, digit);
     else
         __builtin_memcpy(limbs + 2 * i, &digit, sizeof digit);
 }
@@ -42,11 +42,11 @@ SHOAL_INLINE_ SHOAL_FORCED_ void shoal_column_add_(shoal_column_ *column, shoal_
             : "re"(low), "re"(middle)
             : "cc");
 #else
-    const shoal_digit_pair_ term = SHOAL_CAST(shoal_digit_pair_, middle) << SHOAL_DIGIT_BITS_ | low;
+    const shoal_digit_pair_ term = SHOAL_CAST_(shoal_digit_pair_, middle) << SHOAL_DIGIT_BITS_ | low;
     const shoal_digit_pair_ sum =
-        (SHOAL_CAST(shoal_digit_pair_, column->middle) << SHOAL_DIGIT_BITS_ | column->low) + term;
-    column->low = SHOAL_CAST(shoal_digit_, sum);
-    column->middle = SHOAL_CAST(shoal_digit_, sum >> SHOAL_DIGIT_BITS_);
+        (SHOAL_CAST_(shoal_digit_pair_, column->middle) << SHOAL_DIGIT_BITS_ | column->low) + term;
+    column->low = SHOAL_CAST_(shoal_digit_, sum);
+    column->middle = SHOAL_CAST_(shoal_digit_, sum >> SHOAL_DIGIT_BITS_);
     column->high += sum < term;
 #endif
 }
@@ -57,9 +57,9 @@ SHOAL_INLINE_ SHOAL_FORCED_ void shoal_column_add_product_(shoal_column_ *column
     __asm__("mul %2" : "+a"(a), "=d"(high) : "r"(b) : "cc");
     shoal_column_add_(column, a, high);
 #else
-    const shoal_digit_pair_ product = SHOAL_CAST(shoal_digit_pair_, a) * b;
-    shoal_column_add_(column, SHOAL_CAST(shoal_digit_, product),
-                      SHOAL_CAST(shoal_digit_, product >> SHOAL_DIGIT_BITS_));
+    const shoal_digit_pair_ product = SHOAL_CAST_(shoal_digit_pair_, a) * b;
+    shoal_column_add_(column, SHOAL_CAST_(shoal_digit_, product),
+                      SHOAL_CAST_(shoal_digit_, product >> SHOAL_DIGIT_BITS_));
 #endif
 }
 
@@ -72,9 +72,11 @@ SHOAL_INLINE_ SHOAL_FORCED_ shoal_digit_ shoal_column_next_(shoal_column_ *colum
     return lowest;
 }
 
-SHOAL_INLINE_ uint32_t shoal_low_limb_(uint64_t pair) { return SHOAL_CAST(uint32_t, pair); }
-SHOAL_INLINE_ uint32_t shoal_high_limb_(uint64_t pair) { return SHOAL_CAST(uint32_t, pair >> 32); }
-SHOAL_INLINE_ uint64_t shoal_join_limbs_(uint32_t low, uint32_t high) { return SHOAL_CAST(uint64_t, high) << 32 | low; }
+SHOAL_INLINE_ uint32_t shoal_low_limb_(uint64_t pair) { return SHOAL_CAST_(uint32_t, pair); }
+SHOAL_INLINE_ uint32_t shoal_high_limb_(uint64_t pair) { return SHOAL_CAST_(uint32_t, pair >> 32); }
+SHOAL_INLINE_ uint64_t shoal_join_limbs_(uint32_t low, uint32_t high) {
+    return SHOAL_CAST_(uint64_t, high) << 32 | low;
+}
 
 /* Of a limb that is not 0. */
 SHOAL_INLINE_ int shoal_limb_length_(uint32_t limb) {
@@ -108,7 +110,7 @@ SHOAL_INLINE_ uint32_t shoal_limb_reciprocal_(uint32_t divisor) {
     return shoal_low_limb_(shoal_join_limbs_(0xFFFFFFFF, ~divisor) / divisor);
 }
 SHOAL_INLINE_ uint32_t shoal_limb_divide_(uint32_t *rest, uint32_t low, uint32_t divisor, uint32_t reciprocal) {
-    const uint64_t guess = SHOAL_CAST(uint64_t, *rest) * reciprocal + shoal_join_limbs_(low, *rest);
+    const uint64_t guess = SHOAL_CAST_(uint64_t, *rest) * reciprocal + shoal_join_limbs_(low, *rest);
     uint32_t quotient = shoal_high_limb_(guess) + 1, left = low - quotient * divisor;
     if (left > shoal_low_limb_(guess)) {
         quotient--;
@@ -128,11 +130,11 @@ SHOAL_INLINE_ shoal_steps_ shoal_division_steps_(int *delta, uint32_t f, uint32_
     shoal_steps_ steps = {1, 0, 0, 1};
     SHOAL_ROLLED_
     for (int k = 0; k < 30; k++) {
-        const int negates = -(*delta > 0), is_odd = -SHOAL_CAST(int, g & 1), swaps = negates & is_odd;
-        g += ((f ^ SHOAL_CAST(uint32_t, negates)) - SHOAL_CAST(uint32_t, negates)) & SHOAL_CAST(uint32_t, is_odd);
+        const int negates = -(*delta > 0), is_odd = -SHOAL_CAST_(int, g & 1), swaps = negates & is_odd;
+        g += ((f ^ SHOAL_CAST_(uint32_t, negates)) - SHOAL_CAST_(uint32_t, negates)) & SHOAL_CAST_(uint32_t, is_odd);
         steps.q += ((steps.u ^ negates) - negates) & is_odd;
         steps.r += ((steps.v ^ negates) - negates) & is_odd;
-        f += g & SHOAL_CAST(uint32_t, swaps);
+        f += g & SHOAL_CAST_(uint32_t, swaps);
         steps.u = 2 * (steps.u + (steps.q & swaps));
         steps.v = 2 * (steps.v + (steps.r & swaps));
         *delta = (*delta ^ swaps) - swaps + 1;

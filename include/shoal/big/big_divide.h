@@ -69,7 +69,7 @@ SHOAL_SMALL_(uint32_t, short_division, uint32_t *q, const uint32_t *a, uint32_t 
     }
     const int shift = 32 - shoal_limb_length_(b);
     const uint32_t divisor = b << shift, reciprocal = shoal_limb_reciprocal_(divisor);
-    uint32_t rest = shoal_high_limb_(SHOAL_CAST(uint64_t, a[n - 1]) << shift);
+    uint32_t rest = shoal_high_limb_(SHOAL_CAST_(uint64_t, a[n - 1]) << shift);
     SHOAL_UNROLL_
     for (int i = n - 1; i >= 0; i--) {
         const uint32_t shifted = shoal_high_limb_(shoal_join_limbs_(i ? a[i - 1] : 0, a[i]) << shift);

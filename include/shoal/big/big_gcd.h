@@ -7,20 +7,21 @@ SHOAL_SMALL_(void, combine, uint32_t *r, int u, const uint32_t *x, int v, const 
     uint32_t below = 0;
     SHOAL_UNROLL_
     for (int i = 0; i < n; i++) {
-        sum =
-            (sum >> 32) + SHOAL_CAST(int64_t, x[i]) * u + SHOAL_CAST(int64_t, y[i]) * v + SHOAL_CAST(int64_t, m[i]) * k;
-        if (i) r[i - 1] = below >> 30 | SHOAL_CAST(uint32_t, sum) << 2;
-        below = SHOAL_CAST(uint32_t, sum);
+        sum = (sum >> 32) + SHOAL_CAST_(int64_t, x[i]) * u + SHOAL_CAST_(int64_t, y[i]) * v +
+              SHOAL_CAST_(int64_t, m[i]) * k;
+        if (i) r[i - 1] = below >> 30 | SHOAL_CAST_(uint32_t, sum) << 2;
+        below = SHOAL_CAST_(uint32_t, sum);
     }
-    sum = (sum >> 32) + SHOAL_CAST(int64_t, SHOAL_CAST(int, x[n])) * u + SHOAL_CAST(int64_t, SHOAL_CAST(int, y[n])) * v;
-    r[n - 1] = below >> 30 | SHOAL_CAST(uint32_t, sum) << 2;
-    r[n] = SHOAL_CAST(uint32_t, sum >> 30);
+    sum = (sum >> 32) + SHOAL_CAST_(int64_t, SHOAL_CAST_(int, x[n])) * u +
+          SHOAL_CAST_(int64_t, SHOAL_CAST_(int, y[n])) * v;
+    r[n - 1] = below >> 30 | SHOAL_CAST_(uint32_t, sum) << 2;
+    r[n] = SHOAL_CAST_(uint32_t, sum >> 30);
 }
 
 /* The same modulo m, for x and y in [0, m). */
 SHOAL_SMALL_(void, combine_mod, uint32_t *r, int u, const uint32_t *x, int v, const uint32_t *y, const uint32_t *m) {
-    const uint32_t low = SHOAL_CAST(uint32_t, u) * x[0] + SHOAL_CAST(uint32_t, v) * y[0];
-    SHOAL_DO_(combine, r, u, x, v, y, SHOAL_CAST(int, (0 - low) * shoal_limb_inverse_(m[0]) & 0x3FFFFFFF), m);
+    const uint32_t low = SHOAL_CAST_(uint32_t, u) * x[0] + SHOAL_CAST_(uint32_t, v) * y[0];
+    SHOAL_DO_(combine, r, u, x, v, y, SHOAL_CAST_(int, (0 - low) * shoal_limb_inverse_(m[0]) & 0x3FFFFFFF), m);
     if (r[n] >> 31)
         SHOAL_DO_(add, r, r, m);
     else

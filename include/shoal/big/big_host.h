@@ -59,7 +59,7 @@
 #endif
 
 #define SHOAL_BIG_TYPE_(bits) typedef struct shoal_big##bits { uint32_t limb[bits / 32]; } shoal_big##bits;
-#define SHOAL_BIG_TYPES_(...) SHOAL_EACH_LATER(SHOAL_BIG_TYPE_, 0, __VA_ARGS__)
+#define SHOAL_BIG_TYPES_(...) SHOAL_EACH_LATER_(SHOAL_BIG_TYPE_, 0, __VA_ARGS__)
 SHOAL_BIG_TYPES_(32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448, 480, 512,
                  544, 576, 608, 640, 672, 704, 736, 768, 800, 832, 864, 896, 928, 960, 992, 1024)
 SHOAL_BIG_TYPES_(1056, 1088, 1120, 1152, 1184, 1216, 1248, 1280, 1312, 1344, 1376, 1408, 1440, 1472, 1504, 1536,
@@ -85,7 +85,7 @@ typedef struct shoal_dd { double hi, lo; } shoal_dd;
 #endif
 #include "big_calls.h"
 
-#define SHOAL_LIMBS_OF_(limbs) SHOAL_CAST(int, sizeof(limbs) / sizeof(uint32_t))
+#define SHOAL_LIMBS_OF_(limbs) SHOAL_CAST_(int, sizeof(limbs) / sizeof(uint32_t))
 SHOAL_SMALL_(void, resize, uint32_t *x, const uint32_t *other, int count) {
     for (int i = 0; i < n; i++) x[i] = i < count ? other[i] : 0;
 }
@@ -124,7 +124,7 @@ enum { shoal_big_of_1_, shoal_big_of_2_, shoal_big_of_3_, shoal_big_of_4_ };
     SHOAL_NUMBERED_(SHOAL_BIG_OF_4_, shoal_big_##name, shoal_limbs_##name##_, SHOAL_RESULT_##result##_, \
                     SHOAL_PASS_##A##_, a, SHOAL_GIVE_##B##_, b, SHOAL_GIVE_##C##_, c, SHOAL_GIVE_##D##_, d)
 
-#define SHOAL_NUMBERED_(macro, ...) SHOAL_WITH_(macro, SHOAL_JOIN(shoal_, __COUNTER__), __VA_ARGS__)
+#define SHOAL_NUMBERED_(macro, ...) SHOAL_WITH_(macro, SHOAL_JOIN_(shoal_, __COUNTER__), __VA_ARGS__)
 #define SHOAL_WITH_(macro, ...) macro(__VA_ARGS__)
 #define SHOAL_BIG_OF_1_(v, name, function, result, A, a) \
     SHOAL_BIG_CALL_(1, v, name, function, result, A, SHOAL_TAKE_(v##a_, a), )

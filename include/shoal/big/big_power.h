@@ -41,7 +41,7 @@ SHOAL_LARGE_(void, montgomery_power, uint32_t *r, const uint32_t *a, const uint3
     for (;;) {
         uint32_t digit = 1;
         if (filled == (1 << width) - 1) {
-            SHOAL_DO_(load, x, table + n * SHOAL_CAST(int, SHOAL_DO_(window, exponent, place) - 1));
+            SHOAL_DO_(load, x, table + n * SHOAL_CAST_(int, SHOAL_DO_(window, exponent, place) - 1));
             filled++;
         }
         if (filled == 1 << width) {
@@ -51,7 +51,7 @@ SHOAL_LARGE_(void, montgomery_power, uint32_t *r, const uint32_t *a, const uint3
             digit = SHOAL_DO_(window, exponent, place);
         }
         if (digit) {
-            SHOAL_DO_(load, factor, table + n * SHOAL_CAST(int, digit - 1));
+            SHOAL_DO_(load, factor, table + n * SHOAL_CAST_(int, digit - 1));
             SHOAL_DO_(montgomery_multiply, x, x, factor, modulus);
         }
         if (filled < 1 << width) SHOAL_DO_(load, table + n * filled++, x);

@@ -50,7 +50,7 @@ SHOAL_SMALL_(void, take_limbs, uint32_t *r, const shoal_digit_ *whole, int first
 
 /* r = whole / R mod m. Each step adds the multiple of m that clears a digit, or the half of one that n has. */
 SHOAL_SMALL_(void, montgomery_reduce, uint32_t *r, shoal_digit_ *whole, const uint32_t *m) {
-    const shoal_digit_ inverse = SHOAL_CAST(shoal_digit_, 0 - shoal_pair_inverse_(shoal_get_digit_(m, n, 0)));
+    const shoal_digit_ inverse = SHOAL_CAST_(shoal_digit_, 0 - shoal_pair_inverse_(shoal_get_digit_(m, n, 0)));
     uint32_t q[SHOAL_ROOM_], sum[SHOAL_ROOM_];
     shoal_column_ column = {0, 0, 0};
     SHOAL_UNROLL_
@@ -65,7 +65,7 @@ SHOAL_SMALL_(void, montgomery_reduce, uint32_t *r, shoal_digit_ *whole, const ui
     }
     const shoal_digit_ carry = n % SHOAL_DIGIT_LIMBS_ ? whole[2 * SHOAL_DIGITS_(n) - 1] : column.low;
     SHOAL_DO_(take_limbs, sum, whole, n);
-    SHOAL_DO_(reduce_once, r, sum, SHOAL_CAST(uint32_t, carry), m);
+    SHOAL_DO_(reduce_once, r, sum, SHOAL_CAST_(uint32_t, carry), m);
 }
 
 SHOAL_DEFINE_(void, multiply_wide, uint32_t *low, const uint32_t *a, const uint32_t *b, uint32_t *high) {

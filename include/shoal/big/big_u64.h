@@ -9,7 +9,7 @@ SHOAL_INLINE_ uint64_t shoal_u64_multiply_high(uint64_t a, uint64_t b) {
 #if defined(SHOAL_MULTIPLY_HIGH_)
     return SHOAL_MULTIPLY_HIGH_(a, b);
 #elif SHOAL_DIGIT_LIMBS_ == 2
-    return SHOAL_CAST(uint64_t, SHOAL_CAST(shoal_digit_pair_, a) * b >> 64);
+    return SHOAL_CAST_(uint64_t, SHOAL_CAST_(shoal_digit_pair_, a) * b >> 64);
 #else
     const uint64_t a_low = shoal_low_limb_(a), a_high = a >> 32, b_low = shoal_low_limb_(b), b_high = b >> 32;
     const uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
@@ -33,7 +33,7 @@ SHOAL_INLINE_ uint64_t shoal_u64_multiply_add_limb(uint64_t a, uint32_t b, uint6
     *low = bottom;
     return shoal_join_limbs_(middle, top);
 #else
-    const uint64_t lower = SHOAL_CAST(uint64_t, shoal_low_limb_(a)) * b + shoal_low_limb_(addend);
+    const uint64_t lower = SHOAL_CAST_(uint64_t, shoal_low_limb_(a)) * b + shoal_low_limb_(addend);
     *low = shoal_low_limb_(lower);
     return (a >> 32) * b + (addend >> 32) + (lower >> 32);
 #endif
@@ -41,7 +41,7 @@ SHOAL_INLINE_ uint64_t shoal_u64_multiply_add_limb(uint64_t a, uint32_t b, uint6
 
 SHOAL_INLINE_ uint64_t shoal_u64_divide_wide(uint64_t low, uint64_t high, uint64_t b, uint64_t *remainder) {
 #if SHOAL_DIGIT_LIMBS_ == 2
-    const uint64_t quotient = b ? SHOAL_CAST(uint64_t, (SHOAL_CAST(shoal_digit_pair_, high) << 64 | low) / b) : 0;
+    const uint64_t quotient = b ? SHOAL_CAST_(uint64_t, (SHOAL_CAST_(shoal_digit_pair_, high) << 64 | low) / b) : 0;
     *remainder = low - quotient * b;
     return quotient;
 #else
