@@ -31,11 +31,11 @@ typedef struct { int width, height; pixel *data; } image;
             }                                                                                          \
         to.data[y * from->width + x] = (pixel){(unsigned char)r, (unsigned char)g, (unsigned char)b};  \
     }
-#define MEDIAN(from, to) {                                                                       \
-        unsigned char v[9];                                                                      \
-        for (int k = 0; k < 9; k++) v[k] = from[clamp(y + k / 3 - 1, H)][clamp(x + k % 3 - 1, W)].g; \
-        to[y][x] = from[y][x];                                                                   \
-        to[y][x].g = median(v);                                                                  \
+#define MEDIAN {                                                                              \
+        unsigned char v[9];                                                                   \
+        for (int k = 0; k < 9; k++) v[k] = a[clamp(y + k / 3 - 1, H)][clamp(x + k % 3 - 1, W)].g; \
+        b[y][x] = a[y][x];                                                                    \
+        b[y][x].g = median(v);                                                                \
     }
 #define H 23
 #define W 37
@@ -48,13 +48,16 @@ TEST(image_filters) {
     image to = {W, H, (pixel *)wanted};
     for (int y = 0; y < H; y++) for (int x = 0; x < W; x++) BLUR
     to.data = (pixel *)got;
-    shoal_for((range(y, 0, from->height), range(x, 0, from->width), in_as(pixel, (from->data), H * W),
-               out_as(pixel, (to.data), H * W), in(kernel, 3, 3), val((from->width), (from->height)), uses(pixels)), BLUR);
+    shoal_for((range(y, 0, from->height), range(x, 0, from->width), in_as(pixel, (from->data), (size_t)H * W),
+               out_as(pixel, (to.data), (size_t)H * W), in(kernel, 3, 3), val((from->width), (from->height)), uses(pixels)), BLUR);
     assert_computed(memcmp(got, wanted, sizeof got) == 0);
 
-    for (int y = 0; y < H; y++) for (int x = 0; x < W; x++) MEDIAN(noisy, wanted)
+    {
+        pixel (*a)[W] = noisy, (*b)[W] = wanted;
+        for (int y = 0; y < H; y++) for (int x = 0; x < W; x++) MEDIAN
+    }
     shoal_array *a = shoal_from((unsigned char *)noisy, H, W, sizeof(pixel)), *b = shoal_copy(a, NULL);
-    shoal_for((range(y, 0, H), range(x, 0, W), array_as(const pixel, a, 2), array_as(pixel, b, 2), uses(pixels)), MEDIAN(a, b));
+    shoal_for((range(y, 0, H), range(x, 0, W), array_as(const pixel, a, 2), array_as(pixel, b, 2), uses(pixels)), MEDIAN);
     assert_ok(shoal_read(b, (unsigned char *)got, sizeof got));
     assert_computed(memcmp(got, wanted, sizeof got) == 0);
     shoal_free(a), shoal_free(b);
@@ -132,7 +135,7 @@ SHOAL_SHARED(distances,
         return total;
     }
 );
-#define ASSIGN(points) {                                                          \
+#define ASSIGN {                                                                  \
         int nearest = 0;                                                          \
         float least = FLT_MAX;                                                    \
         for (int k = 0; k < K; k++) {                                             \
@@ -147,21 +150,25 @@ SHOAL_SHARED(distances,
 /* Whole coordinates make the sums exact in any order. Points are counted by their old label, their new one and parity. */
 TEST(k_means) {
     enum { COUNT = 5000 };
-    static float points[COUNT][DIM];
+    static float data[COUNT][DIM];
     static struct { float sums[K][DIM]; size_t counts[K + 1][K][2]; int labels[COUNT]; } both[2];
     float centres[K][DIM];
-    for (int i = 0; i < COUNT; i++) for (int d = 0; d < DIM; d++) points[i][d] = (float)below(1000);
-    memcpy(centres, points, sizeof centres);
-    shoal_array *resident = shoal_from(&points[0][0], COUNT, DIM);
+    for (int i = 0; i < COUNT; i++) for (int d = 0; d < DIM; d++) data[i][d] = (float)below(1000);
+    memcpy(centres, data, sizeof centres);
+    shoal_array *resident = shoal_from(&data[0][0], COUNT, DIM);
     for (int round = 0; round < 3; round++) {
         for (int side = 0; side < 2; side++) {
             float (*sums)[DIM] = memset(both[side].sums, 0, sizeof both->sums);
             size_t (*counts)[K][2] = memset(both[side].counts, 0, sizeof both->counts);
             int *labels = round ? both[side].labels : memset(both[side].labels, -1, sizeof both->labels);
-            for (int i = 0; i < COUNT && !side; i++) ASSIGN(points)
-            if (side)
-                shoal_for((range(i, 0, COUNT), array(const float, resident, 2), in(centres, K, DIM), inout(labels, COUNT),
-                           sum(sums, K, DIM), sum(counts, K + 1, K, 2), uses(distances)), ASSIGN(resident));
+            if (!side) {
+                float (*points)[DIM] = data;
+                for (int i = 0; i < COUNT; i++) ASSIGN
+            } else {
+                const shoal_array *points = resident;
+                shoal_for((range(i, 0, COUNT), array(const float, points, 2), in(centres, K, DIM), inout(labels, COUNT),
+                           sum(sums, K, DIM), sum(counts, K + 1, K, 2), uses(distances)), ASSIGN);
+            }
         }
         assert_computed(memcmp((char *)&both[0], (char *)&both[1], sizeof *both) == 0);
         for (int k = 0; k < K; k++) {

@@ -23,7 +23,7 @@ def test_every_clause_compiles_without_warnings(tmp_path, compiler):
         shoal_array *e = shoal_from((char *)x, 4, 2);
         shoal_for((range(i, 0, 2), inout((t->p), 2), val((s.n)), val_as(short, (t->n)), array_as(const word, e),
                    sum(bins, 2, 2), on("serial")), {{ bins[1][i] += (t->p[i] *= s.n) + t->n + e[2 * i]; }});
-        printf("%d %d %g %d %d %d %d", bins[1][1], rc, y[1][1], (double)total, low, (int)at, r);""",
+        printf("%d %d %d %g %d %d %d", bins[1][1], rc, y[1][1], (double)total, low, (int)at, r);""",
         compiler,
         SHOAL_DEVICE="cpu",
     )

@@ -77,17 +77,16 @@ static bool evaluate(const memory_access *access, const job *job, affine *stack)
     return true;
 }
 
-/* Turns subscripts into one position. False if any is outside its extent. */
-static bool flatten(const affine *subscripts, const shoal_clause *clause, int ranges, affine *position) {
-    *position = (affine){0};
-    for (int axis = 0; axis < clause->rank; axis++)
-        if (subscripts[axis].least < 0 || subscripts[axis].most >= clause->shape[axis]) return false;
-    for (int axis = 0; axis < clause->rank; axis++) {
-        position->start = position->start * clause->shape[axis] + subscripts[axis].start;
-        for (int k = 0; k < ranges; k++)
-            position->strides[k] = position->strides[k] * clause->shape[axis] + subscripts[axis].strides[k];
-    }
-    return true;
+/* Turns subscripts into one position. False if that leaves the listed memory: running on into the next row is let be.
+ */
+static bool flatten(const affine *subscripts, const shoal_clause *clause, const job *job, affine *position) {
+    *position = subscripts[0];
+    for (int axis = 1; axis < clause->rank; axis++)
+        if (!combine(position, &(affine){.start = clause->shape[axis]}, STEP_MULTIPLY, job->range_count) ||
+            !settle(position, job) || !combine(position, &subscripts[axis], STEP_ADD, job->range_count) ||
+            !settle(position, job))
+            return false;
+    return position->least >= 0 && position->most < element_count(clause);
 }
 
 /* Whether two iterations are `distance` apart, trying the longest strides first. */
@@ -154,15 +153,16 @@ static void note(hazards *found, dependence dependence, const job *job, const me
 hazards hazards_find(const body *body, const job *job) {
     hazards found = {.may_overrun = bare_index_overruns(body, job)};
     const memory_access *list = body->accesses.list;
-    const int count = job->iterations ? body->accesses.count : 0;
-    affine stack[MOST_STEPS], positions[MOST_ACCESSES];
+    const int count = body->accesses.count;
+    if (!count || !job->iterations) return found;
+    affine stack[MOST_STEPS] = {{0}}, positions[MOST_ACCESSES];
     bool has_position[MOST_ACCESSES];
     for (int k = 0; k < count; k++) {
         const shoal_clause *clause = job->clauses[list[k].clause];
         has_position[k] = false;
         if (!evaluate(&list[k], job, stack)) continue;
         if (list[k].is_placed) {
-            has_position[k] = flatten(stack, clause, job->range_count, &positions[k]);
+            has_position[k] = flatten(stack, clause, job, &positions[k]);
             found.may_overrun |= !has_position[k];
         } else if (job->iterations > element_count(clause) && element_count(clause)) { /* so some two must meet */
             note(&found, UPDATES_ONE_ELEMENT, job, &list[k], &list[k]);
