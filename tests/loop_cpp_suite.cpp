@@ -27,11 +27,18 @@ SAME_AS_HOST(types_and_literals, (shapes),
 )
 /* clang-format on */
 
+template <class T> struct view {
+    const T *first;
+    size_t count;
+    T add_up() const {
+        T total = 0;
+        shoal_for((range(i, 0, count), in((this->first), count), sum(total)), { total += this->first[i]; });
+        return total;
+    }
+};
+
 template <class T> static T total_of(const std::vector<T> &values) {
-    const T *first = values.data();
-    T total = 0;
-    shoal_for((range(i, 0, values.size()), in(first, values.size()), sum(total)), { total += first[i]; });
-    return total;
+    return view<T>{values.data(), values.size()}.add_up();
 }
 
 TEST(every_clause_compiles_and_templates_work) {

@@ -127,6 +127,8 @@ TEST(the_cure_follows_the_use) {
     IS_REFUSED("block uses `unlisted`", (uses(awkward)), { cells[i] = scaled(1); });
     BREAKS_RULE("count instead", (range(i, 0, 9), maximum(total)), { if (i == 3) total = 1; });
     BREAKS_RULE("table[bin][bin] += value", (range(i, 0, 9), sum(table, 1, 1)), { (void)table[0]; });
+    BREAKS_RULE("list it with out()", (range(i, 0, 1), in((part->p), 1)), { part->p[i] = 1; });
+    BREAKS_RULE("`whole.n` is listed as read-only", (range(i, 0, 1), val((whole.n))), { whole.n++; });
     BREAKS_RULE("is not a name or a member", (range(i, 0, 9), val((*part->p))), {});
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"

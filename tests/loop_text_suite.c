@@ -72,9 +72,9 @@ TEST(bins_lists_and_variables_that_travel) {
     int bins[16] = {5}, wanted_bins[16] = {5}, best = -1, wanted_best = -1, count = -1, wanted_count = 0;
     int64_t where = -1, wanted_where = -1;
     float list[40], wanted_list[40];
-    assert_ok(run("range(i, 0, 3000), in(x), sum(bins, 16), maximum(best, where), collect(list, 4 * 10, count)",
+    assert_ok(run("range(i, 0, 3000), in(x), sum(bins, 2, 8), maximum(best, where), collect(list, 4 * 10, count)",
                   "#define HALF 0.5f\n"
-                  "bins[x[i] / 16]++; if (x[i] > best) { best = x[i]; where = i; }"
+                  "bins[x[i] / 128][x[i] / 16 % 8]++; if (x[i] > best) { best = x[i]; where = i; }"
                   "if (x[i] < 9) shoal_emit(list, (i + 1) * HALF);",
                   NULL, MEMORY(x), MEMORY(bins), NUMBER(best), NUMBER(where), MEMORY(list), NUMBER(count)));
     for (int k = 0; k < N; k++) {

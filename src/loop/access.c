@@ -1,7 +1,7 @@
 /* Whatever this file cannot follow, it leaves out. */
 #include "loop/access.h"
 
-#define ASSIGNMENTS "= += -= *= /= %= ^= |= &= <<= >>= ++ --"
+#include "loop/rules.h"
 
 /* These bound the time that a very long body takes. */
 enum { DEEPEST_TERM = 32, FURTHEST_TOKEN = 4096 };

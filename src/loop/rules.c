@@ -1,6 +1,7 @@
 #include "loop/rules.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int check_bounds(const job *job, const shoal_clause *range, bool is_cplusplus) {
     token *tokens;
@@ -108,6 +109,16 @@ static bool is_sized_whole(const unit *unit, int at) {
     return token_is(&unit->tokens[before], "sizeof") && !token_is(&unit->tokens[after], "[");
 }
 
+/* The user's compiler sees that a listed variable is const, but a member reaches the serial copy as it is. */
+static bool assigns_read_only_member(const unit *unit, const shoal_clause *clause, int at) {
+    if ((clause->kind != SHOAL_CLAUSE_IN && clause->kind != SHOAL_CLAUSE_VAL) || !strpbrk(clause->name, ".>") ||
+        unit_subscripts(unit, at) != clause->rank || token_is(&unit->tokens[at - 1], "*"))
+        return false;
+    int after = at + 1;
+    while (token_is(&unit->tokens[after], "[")) after = unit->tokens[after].match + 1;
+    return token_is_any(&unit->tokens[after], ASSIGNMENTS);
+}
+
 static int check_use(const unit *unit, const job *job, int at) {
     const shoal_clause *clause = job->clauses[unit->tokens[at].symbol];
     if (clause->kind == SHOAL_CLAUSE_SUM) return check_sum(unit, clause, at);
@@ -118,6 +129,9 @@ static int check_use(const unit *unit, const job *job, int at) {
     if (clause->kind == SHOAL_CLAUSE_FIRST)
         return fail(SHOAL_ERROR_LOOP, "`%s` gets its value when the loop ends, so the body cannot use it: just `break`",
                     clause->name);
+    if (assigns_read_only_member(unit, clause, at))
+        return fail(SHOAL_ERROR_LOOP, "`%s` is listed as read-only, but the body assigns it: %s", clause->name,
+                    clause->rank ? "list it with out() or inout()" : "use a variable, in the body or as a result");
     if (is_memory(clause) && is_sized_whole(unit, at))
         return fail(SHOAL_ERROR_LOOP,
                     "in the body `%s` is a pointer, so sizeof would not give its size: pass the count with val()",

@@ -5,6 +5,8 @@
 #include "dialect/unit.h"
 #include "loop/job.h"
 
+#define ASSIGNMENTS "= += -= *= /= %= ^= |= &= <<= >>= ++ --"
+
 int rules_check(const unit *unit, const job *job);
 
 /* Checks the use at token `at` of a minimum or maximum variable, or of one that travels with it. */
