@@ -17,7 +17,8 @@ pytestmark = pytest.mark.skipif(not RING_CHECK.exists(), reason="shoal-primes is
 
 
 @pytest.fixture(params=["plain", "tuned"])
-def path(request, device):
+def path(request, device, optimised):
+    """Unoptimised, the tuned kernels take PoCL ten times as long to compile."""
     if request.param == "tuned" and device in ("cpu", "serial"):
         pytest.skip("the tuned path needs group kernels")
     return request.param

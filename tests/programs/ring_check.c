@@ -178,9 +178,7 @@ static int run_case(mode mode, ring_path path, int64_t squarings, const char *te
            ring_path_name(trial.ring));
 
     mpz_inits(trial.modulus, trial.x, trial.y, trial.spare, NULL);
-    mpz_set_ui(trial.modulus, form.k);
-    mpz_mul_2exp(trial.modulus, trial.modulus, (mp_bitcnt_t)form.n);
-    (form.c > 0 ? mpz_add_ui : mpz_sub_ui)(trial.modulus, trial.modulus, 1);
+    modulus_set(trial.modulus, form);
     gmp_randstate_t random;
     gmp_randinit_mt(random);
     gmp_randseed_ui(random, (unsigned long)form.n);

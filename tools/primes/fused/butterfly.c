@@ -1,8 +1,6 @@
 /* Values are numbered constants, t0, t1 and so on. Every real factor is folded into a multiply-add. */
 #include "butterfly.h"
 
-#include <string.h>
-
 #include "turn.h"
 
 typedef struct writer {

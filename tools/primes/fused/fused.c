@@ -15,7 +15,7 @@ struct fused {
     weighting weighting;
     recipe recipe;
     tables tables;
-    shoal_kernel *kernels[KERNELS]; /* each is compiled when it is first needed */
+    shoal_kernel *kernels[KERNELS]; /* one that failed is tried again when it is needed, to get the cause */
     shoal_array *spectrum, *other_spectrum, *boxes, *turns, *worst;
 
     shoal_recording *recording; /* of RECORDED_SQUARINGS, with `recorded_addend` */
@@ -134,6 +134,7 @@ static int prepare(fused *fused) {
     recipe->couples = couples_of(weighting, &recipe->plan);
     recipe->is_negacyclic = weighting->c > 0;
     recipe->depth = carry_depth(weighting);
+    kernels_make(recipe, fused->kernels);
     TRY(tables_create(weighting, &recipe->plan, &fused->tables));
     fused->spectrum = make_spectrum(fused);
     fused->boxes = zeros(SHOAL_INT64, (strips(fused) + 1) * plan_height(&recipe->plan));

@@ -11,7 +11,7 @@ SHOAL_KERNEL void enter(shoal_complex128 *restrict spectrum, const shoal_complex
     const int strip = (int)shoal_group_index();
     const twiddles from = {roots, roots, near};
     const scales all = fetch_scales(weights, marks, factors, strip, 0);
-    number v[HELD];
+    number v[HELD] = {{0}}; /* threads that have no rows may still run the first stage */
     bring_near(from);
     shoal_barrier();
     FOR_ROWS {

@@ -1,5 +1,6 @@
 #include "kernels.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "butterfly.h"
@@ -64,4 +65,30 @@ shoal_kernel *kernel_make(const recipe *recipe, kernel_name name) {
     free(source);
     free(defines);
     return made;
+}
+
+typedef struct order {
+    const recipe *recipe;
+    kernel_name name;
+    bool is_placed;
+    pthread_t thread;
+} order;
+
+static void *fill(void *context) {
+    const order *order = context;
+    return kernel_make(order->recipe, order->name);
+}
+
+void kernels_make(const recipe *recipe, shoal_kernel **kernels) {
+    order orders[KERNELS];
+    for (kernel_name name = 0; name < KERNELS; name++) {
+        const bool is_used = name == CARRY_COLUMNS ? recipe->depth > 0 : name != CUT_ROWS || recipe->plan.middle > 1;
+        orders[name] = (order){.recipe = recipe, .name = name};
+        orders[name].is_placed = is_used && pthread_create(&orders[name].thread, NULL, fill, &orders[name]) == 0;
+    }
+    for (kernel_name name = 0; name < KERNELS; name++) {
+        void *made = NULL;
+        if (orders[name].is_placed) pthread_join(orders[name].thread, &made);
+        kernels[name] = made;
+    }
 }

@@ -21,4 +21,7 @@ typedef struct recipe {
 /* NULL if it fails, with the cause in shoal_error(). */
 shoal_kernel *kernel_make(const recipe *recipe, kernel_name name);
 
+/* Compiles side by side all that the recipe can use, since each takes a second or two. Any that fails is left NULL. */
+void kernels_make(const recipe *recipe, shoal_kernel **kernels);
+
 #endif

@@ -3,12 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void modulus_set(mpz_t modulus, form form) {
-    mpz_set_ui(modulus, form.k);
-    mpz_mul_2exp(modulus, modulus, (mp_bitcnt_t)form.n);
-    (form.c > 0 ? mpz_add_ui : mpz_sub_ui)(modulus, modulus, 1);
-}
-
 void modulus_spell(form form, char *text, size_t room) {
     if (form.k == 1)
         snprintf(text, room, "2^%" PRId64 "%+d", form.n, form.c);

@@ -6,8 +6,6 @@
 
 #include "ring/ring.h"
 
-void modulus_set(mpz_t modulus, form form);
-
 /* M127, 2^128+1 or 3*2^5-1; and the last without its short name for Mersenne numbers. */
 void modulus_name(form form, char *name, size_t room);
 void modulus_spell(form form, char *text, size_t room);

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <shoal.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "host.h"
 #include "powers.h"

@@ -31,7 +31,7 @@ struct ring {
     fold fold;
 };
 
-static void set_modulus(mpz_t modulus, form form) {
+void modulus_set(mpz_t modulus, form form) {
     mpz_set_ui(modulus, form.k);
     mpz_mul_2exp(modulus, modulus, (mp_bitcnt_t)form.n);
     (form.c > 0 ? mpz_add_ui : mpz_sub_ui)(modulus, modulus, 1);
@@ -130,7 +130,7 @@ int ring_create(form form, int64_t length, ring_path path, int registers, ring *
     ring->layout = layout;
     ring->register_count = registers;
     mpz_inits(ring->modulus, ring->scale, NULL);
-    set_modulus(ring->modulus, form);
+    modulus_set(ring->modulus, form);
     if (is_small(form)) start_on_host(ring);
     const int status = is_small(form) ? 0 : start_on_device(ring, tuned);
     if (status)

@@ -18,6 +18,8 @@ typedef struct form {
     int c; /* 1 or -1 */
 } form;
 
+void modulus_set(mpz_t modulus, form form);
+
 typedef enum ring_path { PATH_BEST, PATH_PLAIN, PATH_TUNED } ring_path;
 
 typedef struct ring ring;

@@ -6,7 +6,9 @@
    worst round-off of 0.26 among 10^7 sums, which is 5.2 deviations. The limit of 0.4 is then 8 deviations away, and an
    error that would round to the wrong number unseen is 12. Each further bit makes the round-off 4 times as large.
 
-   FFTW, at 12 lengths from 256 words to 3M, reaches 0.26 at a precision of 19.00 to 19.14. */
+   FFTW, at 12 lengths from 256 words to 3M, reaches 0.26 at a precision of 19.00 to 19.14. On an H100, two
+   squarings of the largest Mersenne number of each length reach 0.24 on the tuned path, and 0.23 with cuFFT up to 8M.
+ */
 static const double FFTW_PRECISION = 19.0;
 static const double CARD_FFT_PRECISION = 18.6;
 static const double TUNED_PRECISION = 18.9;
