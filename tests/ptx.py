@@ -22,6 +22,8 @@ def spell_instruction(instruction, operands):
     to, a, b, *addend = (f"x{each[1:]}" if each[0] == "%" else each for each in arguments)
     if name == "mul.wide.u32":
         return f"{to} = (u64){a} * {b};"
+    if name == "lop3.b32" and addend[1:] == ["0xF0"]:
+        return f"{to} = {a};"
     operation, carries_in, half, carries_out = re.fullmatch(r"(add|sub|mad)(c?)(\.lo|\.hi|)(\.cc|)\.u32", name).groups()
     if operation == "mad":
         a, b = f"(u32)((u64){a} * {b} >> {32 * (half == '.hi')})", addend[0]

@@ -20,8 +20,8 @@ EMBEDDED(big_power);
 EMBEDDED(big_product);
 EMBEDDED(big_u64);
 
-/* Wider numbers are cut into tiles of up to this many limbs. Montgomery squares a second on an H100, with 16, 24 and
-   32: 5.5e8, 3.4e8 and 2.3e8 at 2048 bits. */
+/* Wider numbers are cut into tiles of up to this many limbs. Montgomery products of 2048 bits a second on an H100,
+   with 8, 16, 22 and 32: 5.4e8, 6.4e8, 6.1e8 and 5.6e8. */
 enum { LARGEST_TILE = 16 };
 
 /* Up to here a long division is unrolled and every function is inlined, so that all stays in registers. */
@@ -72,7 +72,7 @@ static void write_nvidia_products(writer *w, int limbs) {
         ptx_write_chains(&w->chains, limbs, w->out);
     else
         text_add(w->out, big_chain_code);
-    if (!w->has_tile[tile]) ptx_write_tiles(&w->chains, tile, w->out);
+    if (!w->has_tile[tile]) ptx_write_tiles(&w->chains, tile, tile < limbs, w->out);
     w->has_tile[tile] = true;
     text_print(w->out, "#define TILE %d\n%s%s#undef TILE\n", tile, big_add_code, big_nvidia_code);
 }

@@ -29,6 +29,11 @@
 #if defined(CUDA) || defined(POINTERS_NVIDIA)
 #define SHOAL_BIG_PTX_
 #define SHOAL_CALLED_ static __attribute__((noinline))
+
+/* Leaves a limb as it is, in a way that the assembler takes to depend on two others. */
+INLINE void shoal_await(u32 *one, const u32 *two) {
+    asm("lop3.b32 %0, %0, %1, %2, 0xF0;" : "+r"(*one) : "r"(two[0]), "r"(two[1]));
+}
 #else
 #define SHOAL_CALLED_ SHOAL_INLINED_
 #endif

@@ -8,6 +8,9 @@
 
 #include <stdio.h>
 
+/* Products of 2048 bits a second on an H100: 6.4e8; with 1, 6.2e8. With 3 the assembler spills carries again. */
+enum { ROWS_AT_ONCE = 2 };
+
 static const char *const HALVES[] = {"even", "odd"};
 
 typedef struct writer {
@@ -78,18 +81,33 @@ static void add_row(writer *w, const char *x, int first, const char *y, int row)
     add_chain(w, x, first + 1, y, row, false);
 }
 
+/* Left alone, the assembler may start every row at once, run out of predicates for their carries, and spend more
+   instructions on saving those than on multiplying. So a row's factor is made to wait for the end of an earlier row. */
+static void await_row(writer *w, const char *factors, int row) {
+    if (row >= ROWS_AT_ONCE)
+        text_print(&w->body, "shoal_await(%s + %d, ends[%d]);\n", factors, row, row - ROWS_AT_ONCE);
+}
+
+static void end_row(writer *w, int row) {
+    for (int half = 0; half < 2; half++)
+        text_print(&w->body, "ends[%d][%d] = %s[%d];\n", row, half, HALVES[half],
+                   w->used[half] ? w->used[half] - 1 : 0);
+}
+
 /* Adds the multiple of m that clears a limb. Its two halves merge there, and their carry starts the chain above. */
-static void add_reducing_row(writer *w, int row) {
+static void add_reducing_row(writer *w, int row, bool awaits) {
     text_print(&w->body, "q[%d] = (even[%d] + odd[%d]) * inverse;\n", row, row, row);
+    if (awaits) await_row(w, "q", row);
     add_chain(w, "m", 1, "q", row, row > 0);
     add_chain(w, "m", 0, "q", row, false);
+    if (awaits) end_row(w, row);
 }
 
 /* Starts a body whose halves start from these arrays, or from 0 where they are NULL. */
 static void begin(writer *w, const char *even, const char *odd) {
     const char *const starts[] = {even, odd};
-    text_print(&w->body, "u32 carry, even[%d] = {0}, odd[%d] = {0}, whole[%d];\n", 2 * w->limbs + 1, 2 * w->limbs + 1,
-               2 * w->limbs + 1);
+    text_print(&w->body, "u32 carry, even[%d] = {0}, odd[%d] = {0}, whole[%d], ends[%d][2];\n", 2 * w->limbs + 1,
+               2 * w->limbs + 1, 2 * w->limbs + 1, w->limbs);
     for (int half = 0; half < 2; half++) {
         w->used[half] = starts[half] ? w->limbs : 0;
         if (starts[half])
@@ -128,7 +146,13 @@ void ptx_write_chains(ptx_chains *chains, int limbs, text *out) {
 
 static void write_product(writer *w, bool adds) {
     begin(w, adds ? "low" : NULL, adds ? "high" : NULL);
-    for (int row = 0; row < w->limbs; row++) add_row(w, "a", 0, "b", row);
+    text_print(&w->body, "u32 y[%d];\n", w->limbs);
+    for (int row = 0; row < w->limbs; row++) {
+        text_print(&w->body, "y[%d] = b[%d];\n", row, row);
+        await_row(w, "y", row);
+        add_row(w, "a", 0, "y", row);
+        end_row(w, row);
+    }
     write_sum(&w->body, "add", "whole", "even", "odd", 0, 2 * w->limbs, false);
     copy_out(w, "low", 0);
     copy_out(w, "high", w->limbs);
@@ -156,11 +180,11 @@ static void write_square(writer *w) {
     finish(w, "void shoal_tile_square", "u32 *low, u32 *high, const u32 *a", "");
 }
 
-static void write_reduction(writer *w, bool multiplies) {
+static void write_reduction(writer *w, bool multiplies, bool awaits) {
     begin(w, multiplies ? NULL : "a", NULL);
     for (int row = 0; row < w->limbs; row++) {
         if (multiplies) add_row(w, "a", 0, "b", row);
-        add_reducing_row(w, row);
+        add_reducing_row(w, row, awaits);
     }
     write_sum(&w->body, "add", "whole", "even", "odd", w->limbs, w->limbs + multiplies, false);
     copy_out(w, "r", 0);
@@ -173,11 +197,11 @@ static void write_reduction(writer *w, bool multiplies) {
         finish(w, "void shoal_tile_reduce", "u32 *r, u32 *q, const u32 *a, const u32 *m, u32 inverse", "");
 }
 
-void ptx_write_tiles(ptx_chains *chains, int limbs, text *out) {
+void ptx_write_tiles(ptx_chains *chains, int limbs, bool is_in_loop, text *out) {
     writer w = {.chains = chains, .out = out, .limbs = limbs};
     write_product(&w, false);
     write_product(&w, true);
     write_square(&w);
-    write_reduction(&w, false);
-    write_reduction(&w, true);
+    write_reduction(&w, false, is_in_loop);
+    write_reduction(&w, true, false);
 }

@@ -17,6 +17,6 @@ typedef struct ptx_chains {
 void ptx_write_chains(ptx_chains *chains, int limbs, text *out);
 
 /* The functions on tiles of that many limbs, which big_nvidia.cl describes. */
-void ptx_write_tiles(ptx_chains *chains, int limbs, text *out);
+void ptx_write_tiles(ptx_chains *chains, int limbs, bool is_in_loop, text *out);
 
 #endif
