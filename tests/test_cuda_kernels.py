@@ -59,6 +59,7 @@ def test_broadcasts_compile(launches, first, second):
         ("argmax(a, 0), min(z, 0), std(a, 0)", "a reduction (columns)"),
         ("prod(z[:3], 0), argmin(z[:3], 0)", "a reduction (short)"),
         ("(z - mean(z, 1, keepdims=True)) / max(a, 1)[:, None]", "a map with its rows' reductions"),
+        ("mean(a.reshape(-1, 3), 1)", "a reduction (runs)"),
         ("sqrt(sum((a[:, None, :8] - a[:, 8:16]) ** 2, -1))", "a reduction (pairs)"),
     ],
 )

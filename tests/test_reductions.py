@@ -157,3 +157,10 @@ def test_float32_columns_do_not_drift(device):
 def test_a_sum_repeats_bit_for_bit(device):
     a = sample("float64", 250_000)
     assert len({evaluate("sum(a)", a=a).tobytes() for _ in range(200)}) == 1
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "float32", "complex128"])
+def test_short_runs_across_the_edges_of_tiles(device, dtype):
+    thin_out(device, dtype == "int8")
+    for rows, length in itertools.product([1, 33, 4099], range(2, 34)):
+        check("sum(a, 1), max(a, 1)", a=generator().integers(-99, 99, (rows, length)).astype(dtype))

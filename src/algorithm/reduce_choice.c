@@ -4,6 +4,7 @@
 #include "base/integer.h"
 
 EMBEDDED(reduce_short_gpu);
+EMBEDDED(reduce_runs_gpu);
 EMBEDDED(reduce_rows_gpu);
 EMBEDDED(reduce_columns_gpu);
 EMBEDDED(reduce_pairs_gpu);
@@ -30,6 +31,20 @@ static int64_t choose_short(const source *source, reduce_plan *plan, variant *va
     set_kernel(variant, "a reduction (short)", reduce_short_gpu_code, GPU_GROUP, width, pieces,
                source_is_heavy(source) ? 1 : SHORT_BATCH);
     return divide_up(plan->slabs * plan->inner.value, (int64_t)GPU_GROUP * pieces * width);
+}
+
+/* Longer runs would leave most of a group's threads with none. */
+static bool suits_runs(const source *source, int64_t length) {
+    return source->value_count == 1 && length > 1 && length <= 4LL * source_width(source, source_type(source));
+}
+
+static int64_t choose_runs(const source *source, reduce_plan *plan, variant *variant) {
+    const shoal_type value = source_type(source);
+    const int width = source_width(source, value), pieces = source_is_heavy(source) ? 1 : RUN_PIECES;
+    set_kernel(variant, "a reduction (runs)", reduce_runs_gpu_code, GPU_GROUP, width, pieces, RUNS_AT_ONCE);
+    add_define(variant, "VALUE_BYTES", width * types[value].size);
+    plan->down = (int64_t)GPU_GROUP * pieces * width / plan->length / 32 * 32;
+    return divide_up(plan->slabs, plan->down);
 }
 
 static int64_t choose_rows(const source *source, int width, reduce_plan *plan, variant *variant) {
@@ -144,7 +159,9 @@ static int64_t choose_gpu(const source *source, int total_size, reduce_plan *pla
                   threads = (int64_t)source->device->processors * 1024;
     const int width = source_width(source, SHOAL_BOOL);
     if (inner == 1) {
-        if (length < larger(2LL * width, 5)) return choose_short(source, plan, variant);
+        if (length < larger(2LL * width, 5))
+            return suits_runs(source, length) ? choose_runs(source, plan, variant)
+                                              : choose_short(source, plan, variant);
         const int64_t vectors = length / width;
         if (vectors <= 256 || (vectors < ROW_VECTORS && plan->slabs * 32 >= threads / 4))
             return choose_rows(source, width, plan, variant);

@@ -1,25 +1,27 @@
 /* A matrix of results whose operands are each shared along its rows or along its columns. A thread reduces PIECES by
-   PIECES of them at once, so the compiler loads each operand PIECES times, not once a pair. */
+   PIECES of them at once, so the compiler loads each operand PIECES times, not once a pair. Threads past an edge
+   repeat its results, which costs less than a branch for each. */
 enum { SIDE = 16 };
+
+INLINE position inside(position place, position count) { return place < count ? place : count - 1; }
 
 KERNEL {
     const position rows = (position)space.extents[1].value, columns = (position)space.extents[2].value;
     const i64 share = divide_i64(group_index(), plan.tiles), slab = divide_i64(share, plan.parts);
-    const position top = (position)(share - slab * plan.parts.value) * (SIDE * PIECES) + thread_index() / SIDE;
     const position left =
-        (position)(group_index() - share * plan.tiles.value) * (SIDE * PIECES) + thread_index() % SIDE;
+        (position)(group_index() - share * plan.tiles.value) * (SIDE * PIECES) + (u32)thread_index() % SIDE;
+    const position top = (position)(share - slab * plan.parts.value) * (SIDE * PIECES) + (u32)thread_index() / SIDE;
 
     accumulator total[PIECES * PIECES];
     UNROLL
     for (int j = 0; j < PIECES * PIECES; j++) total[j] = identity;
+    position along = 0;
     ROLLED
-
-    for (position along = 0; along < (position)plan.length; along += WIDTH) {
+    do {
         UNROLL
         for (int j = 0; j < PIECES * PIECES; j++) {
-            const position row = top + j / PIECES * SIDE, column = left + j % PIECES * SIDE;
-            const position c[4] = {(position)slab, row < rows ? row : rows - 1, column < columns ? column : columns - 1,
-                                   along};
+            const position c[4] = {(position)slab, inside(top + j / PIECES * SIDE, rows),
+                                   inside(left + j % PIECES * SIDE, columns), along};
             value values[WIDTH];
             SOURCE_FETCH
             UNROLL
@@ -28,11 +30,11 @@ KERNEL {
             }
             total[j] = add_batch(total[j], values, WIDTH, 1);
         }
-    }
+    } while ((along += WIDTH) < (position)plan.length);
 
     UNROLL
     for (int j = 0; j < PIECES * PIECES; j++) {
-        const position row = top + j / PIECES * SIDE, column = left + j % PIECES * SIDE;
-        if (row < rows && column < columns) STORE((slab * rows + row) * columns + column, total[j]);
+        const position row = (position)slab * rows + inside(top + j / PIECES * SIDE, rows);
+        STORE(row * columns + inside(left + j % PIECES * SIDE, columns), total[j]);
     }
 }

@@ -15,7 +15,8 @@ typedef struct reduce_plan {
        is then several whole rows, and `pitch` equals `strip`. */
     int64_t strip, pitch;
 
-    /* A group's threads are `down` teams of `across`. On the CPU, `down` is how many strips or slabs a task takes. */
+    /* A group's threads are `down` teams of `across`. On the CPU and for short runs, `down` is how many strips
+       or slabs a task or a group takes. */
     int64_t across, down;
 
     /* For reduce_columns_gpu.cl: a slab's elements; those from a thread's strip to its next, and to its next batch;

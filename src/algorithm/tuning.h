@@ -28,6 +28,11 @@ enum {
     SHORT_RESULTS = 4,
     SHORT_BATCH = 2,
 
+    /* The vectors that a thread loads for short runs, and the runs that it reduces at once. Means of int16 2^28x3:
+       1261; with 4 vectors, 1275; with 4 runs, 1262. */
+    RUN_PIECES = 2,
+    RUNS_AT_ONCE = 2,
+
     /* Below this many vectors, a team of one warp at most reduces a row. */
     ROW_VECTORS = 4096,
 
@@ -49,8 +54,9 @@ enum {
     FEWEST_TILE_TOTALS = 16384,
     MOST_TILE_TOTALS = 65536,
 
-    /* The side of the square of pairs that a group reduces. Distances of 4096x64: 394; with 32, 614. Its threads repeat
-       the source's steps for each pair, so there must be few. */
+    /* The side of the square of pairs that a group reduces. With 32, distances of 4096x64 take half as long again.
+       Four squares a group cost registers: 557 for 16384x3, against 518. Its threads repeat the source's steps for each
+       pair, so there must be few. */
     PAIR_TILE = 64,
     PAIR_STEPS = 36,
 
