@@ -2,7 +2,8 @@
 JOBS := $(shell nproc)
 CMAKE_OPTIONS ?=
 PYTHON := build/venv/bin/python
-PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev libgmp-dev libprimesieve-dev libcjson-dev zlib1g-dev
+PACKAGES := gcc libc6-dev cmake libcsv-dev libpng-dev libtiff-dev libgmp-dev libprimesieve-dev libcjson-dev zlib1g-dev \
+	libfftw3-double3 libfftw3-single3
 VKFFT_PACKAGES := libvkfft-dev opencl-c-headers ocl-icd-opencl-dev
 RESULTS := build/results
 WINDOWS := build/windows
