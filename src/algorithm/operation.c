@@ -14,7 +14,7 @@ EMBEDDED(body_random);
 const operation_facts operations[OPERATION_COUNT] = {OPERATIONS(FACTS)};
 
 static bool spells(const char *known, const char *name, int length) {
-    return known && strncmp(known, name, (size_t)length) == 0 && !known[length];
+    return known && is_spelling_of(name, length, known);
 }
 
 int operation_named(const char *name, int length) {

@@ -16,7 +16,7 @@ static bool prints_progress(void) {
     return system_switch("SHOAL_PROGRESS", &known);
 }
 
-bool course_is_watched(const job *job) { return job->progress || prints_progress(); }
+static bool course_is_watched(const job *job) { return job->progress || prints_progress(); }
 
 int course_show_progress(course *course, const job *job) {
     if (!course_is_watched(job) || course->is_trial) return 0;

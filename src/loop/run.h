@@ -59,6 +59,5 @@ int report_read(run *run, bool *must_repeat);
 
 /* Tells the user's function, or the terminal, how far the loop is. */
 int course_show_progress(course *course, const job *job);
-bool course_is_watched(const job *job);
 
 #endif
