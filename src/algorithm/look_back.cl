@@ -1,4 +1,4 @@
-/* Running totals across the groups of one launch, on CUDA: of the type `tally`, which `join` combines.
+/* Running totals across the groups of one launch, on NVIDIA's cards: of the type `tally`, which `join` combines.
 
    Each group takes a tile, posts the tile's total on a board, and waits for the totals before it. Tiles form blocks of
    32. A block's tiles are joined as a tree, and blocks from left to right, so the association is the same however far
@@ -17,7 +17,7 @@ typedef union {
     u32 words[WORDS];
 } tally_words;
 
-INLINE void post(note *to, tally total, u64 state) {
+INLINE void post(GLOBAL note *to, tally total, u64 state) {
     const tally_words from = {total};
     UNROLL
     for (int k = 0; k < WORDS; k += 2)
@@ -25,7 +25,7 @@ INLINE void post(note *to, tally total, u64 state) {
                      "l"(state << 32 | from.words[k + 1]));
 }
 
-INLINE int peek(const note *at, tally_words *total) {
+INLINE int peek(GLOBAL const note *at, tally_words *total) {
     u64 words[WORDS];
     UNROLL
     for (int k = 0; k < WORDS; k += 2)
@@ -40,27 +40,26 @@ INLINE int peek(const note *at, tally_words *total) {
 
 INLINE tally from_lane(tally_words total, int lane) {
     UNROLL
-    for (int k = 0; k < WORDS; k++) total.words[k] = __shfl_sync(~0u, total.words[k], lane);
+    for (int k = 0; k < WORDS; k++) total.words[k] = warp_fetch(total.words[k], lane);
     return total.whole;
 }
 
 /* Tiles are handed out in order of arrival, so a group waits only for groups that have started. */
-INLINE i64 take_tile(void *board) {
-    SHARED i64 taken;
-    if (thread_index() == 0) taken = (i64)atomicAdd((u64 *)board, 1);
+INLINE i64 take_tile(GLOBAL void *board, LOCAL i64 *taken) {
+    if (thread_index() == 0) *taken = (i64)fetch_add((GLOBAL u64 *)board, (u64)1);
     group_barrier();
-    return taken;
+    return *taken;
 }
 
 /* Posts what a tile passes on: the sooner the better, since later tiles wait for it. */
-INLINE void announce(void *board, i64 tile, tally own) {
-    if (thread_index() == 0) post((note *)board + 1 + tile, own, ALONE);
+INLINE void announce(GLOBAL void *board, i64 tile, tally own) {
+    if (thread_index() == 0) post((GLOBAL note *)board + 1 + tile, own, ALONE);
 }
 
 /* Gives the total of tiles `first` to `tile` - 1. `own` is what this tile announced; if it `restarts`, later tiles need
    nothing from before it. The group's first 32 threads call it, with the same arguments. */
-INLINE tally look_back(void *board, i64 tiles, i64 tile, i64 first, tally own, bool restarts, tally nothing) {
-    note *const tile_notes = (note *)board + 1, *const block_notes = tile_notes + tiles;
+INLINE tally look_back(GLOBAL void *board, i64 tiles, i64 tile, i64 first, tally own, bool restarts, tally nothing) {
+    GLOBAL note *const tile_notes = (GLOBAL note *)board + 1, *const block_notes = tile_notes + tiles;
     const int lane = thread_index();
     const i64 block = tile >> 5, peer = block * 32 + lane, earlier_block = block - 1 - lane;
     const bool is_near = first >= block * 32, closes_block = peer == tile && lane == 31;
@@ -68,18 +67,22 @@ INLINE tally look_back(void *board, i64 tiles, i64 tile, i64 first, tally own, b
     tally_words near = {nothing}, far = {nothing};
     const bool is_wanted = earlier_block >= first >> 5;
     int state = is_wanted ? peek(block_notes + earlier_block, &far) : ABSENT;
-    for (bool waits = peer >= first && peer < tile; __any_sync(~0u, waits);)
+    for (bool waits = peer >= first && peer < tile; warp_votes(waits);)
         if (waits) waits = peek(tile_notes + peer, &near) == ABSENT;
     UNROLL
-    for (int distance = 1; distance < 32; distance *= 2) near.whole = join(near.whole, shuffled(near.whole, distance));
+    for (int distance = 1; distance < 32; distance *= 2) {
+        tally theirs;
+        EXCHANGE(theirs, near.whole, distance, );
+        near.whole = join(near.whole, theirs);
+    }
     const tally block_total = restarts ? own : join(near.whole, own);
     if (closes_block) post(block_notes + block, block_total, restarts || is_near ? RUNNING : ALONE);
     if (is_near) return near.whole;
 
     int nearest;
     for (;;) {
-        nearest = __ffs(__ballot_sync(~0u, state != ALONE)) - 1;
-        if (nearest >= 0 && __shfl_sync(~0u, state, nearest) == RUNNING) break;
+        nearest = lowest_bit(warp_votes(state != ALONE));
+        if (nearest >= 0 && warp_fetch(state, nearest) == RUNNING) break;
         if (is_wanted && state != RUNNING) state = peek(block_notes + earlier_block, &far);
     }
     tally before = from_lane(far, nearest);

@@ -5,9 +5,6 @@
 #include "algorithm/zeros.h"
 #include "base/integer.h"
 
-/* Only CUDA promises that a group that has started keeps running while others wait for it. */
-static inline bool can_look_back(const device *device) { return device->dialect == DIALECT_CUDA; }
-
 /* Makes a blank board for one launch. A tally's size is a multiple of 8. */
 static inline int look_back_board(device *device, int64_t tiles, int tally_size, buffer **board) {
     return buffer_of_zeros(device, (1 + tiles + divide_up(tiles, 32)) * (tally_size / 4), board);

@@ -6,6 +6,7 @@
 
 EMBEDDED(source);
 EMBEDDED(source_gpu);
+EMBEDDED(warp);
 EMBEDDED(source_cpu);
 
 /* In the order in which fuse.c adds the arguments. */
@@ -203,6 +204,7 @@ int recipe_write(const device *device, const void *context, text *out) {
     write_element(job, out);
     text_add(out, source_code);
     text_add(out, device_is_host(device) ? source_cpu_code : source_gpu_code);
+    if (device->has_warps) text_add(out, warp_code);
     for (int k = 0; k < VARIANT_FILES; k++)
         if (variant->code[k]) text_add(out, variant->code[k]);
     return 0;

@@ -89,7 +89,7 @@ static int launch_reduction(const source *source, const fold *folds, reduce_plan
     launch_add(&launch, plan, sizeof *plan);
     launch_add(&launch, identity->bytes, (size_t)identity->size);
     int status = fuse_and_launch(source, variant, &launch);
-    if (!status && is_split && device->dialect != DIALECT_CUDA) {
+    if (!status && is_split && !device->has_warps) {
         plan->is_second = variant->skips_source = true;
         variant->name = "a reduction's last step";
         launch.groups = device_is_host(device) ? divide_up(meetings, plan->across) : meetings;

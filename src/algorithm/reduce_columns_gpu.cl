@@ -100,7 +100,7 @@ KERNEL {
     /* Tiles vary fastest, so that groups that run together read neighbouring memory. */
     const u32 group = (u32)group_index(), share = divide_i32(group, plan.tiles),
               tile = group - share * (u32)plan.tiles.value;
-    const int is_second = !GROUPS_CAN_MEET && plan.is_second;
+    const int is_second = !HAS_WARPS && plan.is_second;
     const u32 slab = is_second ? share : divide_i32(share, plan.parts), part = share - slab * (u32)plan.parts.value;
     const u32 meeting = slab * (u32)plan.tiles.value + tile, columns = (u32)plan.columns;
     GLOBAL accumulator *own_totals = totals + meeting * (u32)plan.parts.value * columns;
@@ -116,7 +116,7 @@ KERNEL {
         if (is_collected || (u32)plan.parts.value == 1) break;
         ROLLED
         for (u32 k = thread_index(); k < columns; k += GROUP) own_totals[part * columns + k] = shared[k];
-#if GROUPS_CAN_MEET
+#if HAS_WARPS
         if (!last_to_arrive(counters + meeting, (u32)plan.parts.value)) return;
         collect(shared, own_totals, plan, identity);
 #else

@@ -38,7 +38,7 @@ static variant choose_variant(const source *source, int64_t length, shoal_type r
                      .batch = batch,
                      .result = result,
                      .defines = {{"TEAM", team},
-                                 {"RESIDENT", threads / group},
+                                 {"SHOAL_RESIDENT_GROUPS", threads / group},
                                  {"ONE_BATCH", share == batch},
                                  {"IS_FULL", vectors % ((int64_t)team * batch) == 0}}};
 }

@@ -55,13 +55,13 @@
     SHARE_AMONG(TEAM / 32, type, total, combine)
 #endif
 
-#ifdef CUDA
+#if HAS_WARPS
 #define SCRATCH 32
 #else
 #define SCRATCH GROUP
 #endif
 
-RESIDENT_KERNEL(RESIDENT) {
+RESIDENT_KERNEL {
     SHARED bytes16 scratch[SCRATCH];
     const int team = thread_index() / TEAM, lane = thread_index() % TEAM;
     const i64 row = group_index() * (GROUP / TEAM) + team;

@@ -67,7 +67,7 @@ static void choose_rows(scan *job) {
     variant->group = GPU_GROUP;
     variant->width = (int)smaller(source_width(job->source, variant->result), 4);
     const int room =
-        (can_look_back(device) ? SCAN_CUDA_BYTES : SCAN_OPENCL_BYTES) / variant->group - 2 * job->total_size;
+        (device->has_warps ? SCAN_WARPS_BYTES : SCAN_PORTABLE_BYTES) / variant->group - 2 * job->total_size;
     variant->batch = (int)(smaller(room / types[variant->result].size, SCAN_BATCH) - 1) | 1;
     variant->pieces = (int)divide_up(variant->batch, variant->width);
 
@@ -76,7 +76,7 @@ static void choose_rows(scan *job) {
     plan->across = job->passed_columns = inner;
     plan->down = variant->group / inner / period * period;
     const int64_t tile = plan->down * variant->batch;
-    const bool looks_back = can_look_back(device) && inner == 1 && rows > tile;
+    const bool looks_back = device->has_warps && inner == 1 && rows > tile;
     variant->defines[LOOKS_BACK].value = looks_back;
     const int64_t parts = smaller((int64_t)device->processors * PART_WAVES, SCAN_TOTALS / inner);
     cut_parts(plan, rows, looks_back ? rows : parts, tile);

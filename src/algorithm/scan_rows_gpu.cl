@@ -87,11 +87,12 @@ INLINE void finish_tile(LOCAL value *tile, LOCAL const total *totals, total carr
 KERNEL {
     SHARED packet tile[GROUP * BATCH / WIDTH];
     SHARED total slots[2 * GROUP], carried;
-    const i64 part = take_tile(passed), top = part * (GROUP * BATCH);
+    SHARED i64 taken;
+    const i64 part = take_tile(passed, &taken), top = part * (GROUP * BATCH);
     const int size = (int)smaller(plan.slabs * plan.length.value - top, GROUP * BATCH);
     load_tile(tile, top, size SOURCE(PASS));
     const seat own = find_seat(top, plan);
-    const total *const totals = sum_tile(slots, (value *)tile, own, plan, NOTHING);
+    LOCAL const total *const totals = sum_tile(slots, (LOCAL value *)tile, own, plan, NOTHING);
     announce(passed, part, totals[GROUP - 1]);
     if (thread_index() < 32) {
         const bool restarts = slab_top(top + GROUP * BATCH - 1, plan) >= top;
@@ -100,7 +101,7 @@ KERNEL {
         if (thread_index() == 0) carried = before;
     }
     group_barrier();
-    finish_tile((value *)tile, totals, carried, own, plan);
+    finish_tile((LOCAL value *)tile, totals, carried, own, plan);
     group_barrier();
     store_tile(out + top, tile, size);
 }

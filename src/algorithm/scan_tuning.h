@@ -9,11 +9,11 @@ enum {
     /* The vectors that a selecting thread loads at once. Keeping half: 643; with 4, 676. */
     SELECT_PIECES = 8,
 
-    /* The most rows that a scanning thread takes, and the shared memory that they need on CUDA and may have on OpenCL.
-       One column: 808; with 31 rows, 839; with 15, 910. */
+    /* The most rows that a scanning thread takes, and the shared memory that they need on NVIDIA's cards and may have
+       on any. One column: 808; with 31 rows, 839; with 15, 910. */
     SCAN_BATCH = 39,
-    SCAN_CUDA_BYTES = 45056,
-    SCAN_OPENCL_BYTES = 32768,
+    SCAN_WARPS_BYTES = 45056,
+    SCAN_PORTABLE_BYTES = 32768,
 
     /* Up to this many columns, a tile is whole rows. 32 columns: 1188. 48 columns: 1344 so, and 1185 in strips. */
     SCAN_NARROW = 32,

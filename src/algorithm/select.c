@@ -1,5 +1,5 @@
-/* On CUDA one pass writes into an array with room for every value. Elsewhere, and where that array would be large, a
-   first pass counts. */
+/* On NVIDIA's cards one pass writes into an array with room for every value. Elsewhere, and where that array would be
+   large, a first pass counts. */
 #include "algorithm/select.h"
 
 #include "algorithm/fuse.h"
@@ -41,7 +41,7 @@ static variant choose_variant(const source *source, int mask_step) {
     for (int k = 0; k < COUNT_OF(code); k++) chosen.code[1 + k] = code[k];
     chosen.group = GPU_GROUP;
     chosen.width = (int)smaller(source_width(source, type), 4);
-    chosen.pieces = can_look_back(source->device) ? SELECT_PIECES : SELECT_PIECES / 2;
+    chosen.pieces = source->device->has_warps ? SELECT_PIECES : SELECT_PIECES / 2;
     return chosen;
 }
 
@@ -137,7 +137,7 @@ int select_run(source *source, int mask_step, shoal_array **out) {
     source_simplify(source);
     selection job = {.source = source, .variant = choose_variant(source, mask_step), .length = count};
     shoal_array *made = NULL;
-    const bool is_one_pass = can_look_back(source->device) && make_room_for_all(&job, &made);
+    const bool is_one_pass = source->device->has_warps && make_room_for_all(&job, &made);
     const int status = is_one_pass ? select_in_one_pass(&job, &made) : select_in_two_passes(&job, &made);
     if (status)
         shoal_free(made);

@@ -1,12 +1,6 @@
 /* A group loads a tile, packs the values that it keeps in shared memory, and writes them side by side. */
 enum { TILE = GROUP * PIECES * WIDTH, LANE_BITS = (1 << WIDTH) - 1 };
 
-#if CUDA
-#define count_bits __popc
-#else
-#define count_bits popcount
-#endif
-
 /* Loads this thread's vectors of the tile, and gives a bit for each value that it keeps. */
 INLINE u32 load_tile(i64 start, i64 end, value *values SOURCE(DECLARE)) {
     const int size = (int)smaller(end - start, TILE);
@@ -67,8 +61,8 @@ KERNEL {
     SHARED tally slots[2 * GROUP];
     value values[PIECES * WIDTH];
 #if LOOKS_BACK
-    SHARED i64 place;
-    const i64 tile = take_tile(places);
+    SHARED i64 taken, place;
+    const i64 tile = take_tile(places, &taken);
     const u32 kept = load_tile(tile * TILE, length, values SOURCE(PASS));
     const int count = rank_vectors(ranks, slots, kept);
     announce(places, tile, count);

@@ -1,8 +1,8 @@
-/* A group counts the digits of one part of a row. On CUDA it counts every digit, into the row's totals; elsewhere it
+/* A group counts the digits of one part of a row. With warps it counts every digit, into the row's totals; elsewhere it
    counts the plan's digit, into the part's own. The first launch also finds which digits vary. */
 #define PARAMETERS(X) RADIX_PARAMETERS(X) SOURCE(X)
 
-#if CUDA
+#if HAS_WARPS
 #define COUNTED DIGITS
 #else
 #define COUNTED 1
@@ -68,9 +68,9 @@ KERNEL {
     group_barrier();
 
     if (thread_index() == 0 && !plan.digit) set_bits(&ledger->varying, varying);
-#if CUDA
+#if HAS_WARPS
     for (int k = thread_index(); k < DIGITS * RADIX; k += GROUP)
-        if (counts[k]) atomicAdd(&counts_of(ledger)[row * (DIGITS * RADIX) + k], (place)counts[k]);
+        if (counts[k]) fetch_add(&counts_of(ledger)[row * (DIGITS * RADIX) + k], (place)counts[k]);
 #else
     counts_of(ledger)[group_index() * RADIX + thread_index()] = counts[thread_index()];
 #endif

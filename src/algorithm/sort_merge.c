@@ -15,7 +15,7 @@ static int pieces_for(const sort_job *job) {
 static int largest_group(const sort_job *job) {
     if (job->keys->device->dialect != DIALECT_CUDA) return GPU_GROUP;
     const int size = (int)larger(types[source_type(job->keys)].size, 4) + (job->carried ? 2 : 0);
-    return (CUDA_SHARED_BYTES - 64) / (pieces_for(job) * size) / 32 * 32;
+    return (NVIDIA_SHARED_BYTES - 64) / (pieces_for(job) * size) / 32 * 32;
 }
 
 bool sort_fits_group(const sort_job *job) { return job->length <= (int64_t)largest_group(job) * pieces_for(job); }

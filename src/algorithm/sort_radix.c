@@ -1,5 +1,5 @@
-/* Long rows on a GPU: a pass for each digit, from the lowest, moves the keys between two buffers. CUDA counts all
-   digits at once beforehand, and its tiles learn their places by looking back. OpenCL counts before each pass. */
+/* Long rows on a GPU: a pass for each digit, from the lowest, moves the keys between two buffers. NVIDIA's cards
+   count all digits beforehand, and their tiles learn their places by looking back. Others count before each pass. */
 #include <limits.h>
 
 #include "algorithm/map.h"
@@ -11,8 +11,8 @@ EMBEDDED(sort_radix);
 EMBEDDED(sort_count_gpu);
 EMBEDDED(sort_tile_gpu);
 EMBEDDED(sort_move_gpu);
-EMBEDDED(sort_pass_cuda);
-EMBEDDED(sort_pass_opencl);
+EMBEDDED(sort_pass_warps);
+EMBEDDED(sort_pass_portable);
 
 /* The bytes for a place in a row, with some bits to spare. Places count the padding of a row's last tile too. */
 static int size_of_places(const sort_job *job, int spare_bits) {
@@ -43,7 +43,7 @@ static void choose_counting(radix_sort *sort) {
 static int pieces_for(const radix_sort *sort, int widest) {
     const sort_job *job = sort->job;
     const int band_table = RADIX / 32 * RADIX * 4, places = (RADIX + RADIX / 32 + 1) * sort->count_size;
-    const int room = sort->looks_back ? CUDA_SHARED_BYTES - band_table : OPENCL_SHARED_BYTES - 2 * band_table;
+    const int room = sort->looks_back ? NVIDIA_SHARED_BYTES - band_table : PORTABLE_SHARED_BYTES - 2 * band_table;
     const bool is_small = job->rows * job->length <= (int64_t)job->keys->device->processors * SMALL_PIECES * RADIX;
     const int alone = sort->digits < 4 ? NARROW_PIECES : MOST_PIECES;
     const int wanted = is_small ? SMALL_PIECES : job->carried ? INT_MAX : alone;
@@ -57,14 +57,14 @@ static void choose_moving(radix_sort *sort) {
     made->code[ORDER_FILES] = sort_radix_code;
     made->code[ORDER_FILES + 1] = sort_tile_gpu_code;
     made->code[ORDER_FILES + 2] = sort_move_gpu_code;
-    made->code[ORDER_FILES + 3] = sort->looks_back ? sort_pass_cuda_code : sort_pass_opencl_code;
+    made->code[ORDER_FILES + 3] = sort->looks_back ? sort_pass_warps_code : sort_pass_portable_code;
     if (!job->values && job->length <= (int64_t)UINT32_MAX) made->result = SHOAL_UINT32;
     made->group = RADIX;
     made->pieces = pieces_for(sort, (int)larger(larger(sort->digits, types[made->result].size), 4));
     made->batch = RUN_BATCH;
     add_define(made, "COUNT_BITS", 8 * sort->count_size);
     add_define(made, "MARK_BITS", 8 * sort->mark_size);
-    add_define(made, "RESIDENT", job->carried ? RESIDENT_CARRYING : RESIDENT);
+    add_define(made, "SHOAL_RESIDENT_GROUPS", job->carried ? RESIDENT_CARRYING : RESIDENT);
     add_define(made, "LONGEST_RUN", made->pieces >= 32 && sort->digits == 4 ? LONGEST_RUN : 0);
 }
 
@@ -156,7 +156,7 @@ static int run_passes(radix_sort *sort) {
 
 int sort_by_digits(const sort_job *job) {
     radix_sort sort = {.job = job,
-                       .looks_back = job->keys->device->dialect == DIALECT_CUDA,
+                       .looks_back = job->keys->device->has_warps,
                        .digits = types[source_type(job->keys)].size,
                        .count_size = size_of_places(job, 0),
                        .mark_size = size_of_places(job, 2),

@@ -9,20 +9,18 @@
 typedef JOIN(u, COUNT_BITS) place;
 
 #if CUDA
-#define count_bits __popc
 #define count_one(counter) atomicAdd(counter, 1)
 #define set_bits atomicOr
 #else
-#define count_bits popcount
 #define count_one atomic_inc
 #define set_bits atomic_or
 #endif
 
 INLINE u32 digit_of_word(word bits, int digit) {
-#if CUDA && WORD_BITS == 64
-    return __byte_perm((u32)bits, (u32)(bits >> 32), digit) & 255;
-#elif CUDA
-    return __byte_perm(bits, 0, 0x4440 + digit);
+#if HAS_WARPS && WORD_BITS == 64
+    return permute((u32)bits, (u32)(bits >> 32), digit) & 255;
+#elif HAS_WARPS
+    return permute(bits, 0, 0x4440 + digit);
 #else
     return (u32)(bits >> 8 * digit) & 255;
 #endif

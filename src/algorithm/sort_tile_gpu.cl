@@ -11,7 +11,7 @@ typedef struct {
     u32 slots[BANDS][RADIX]; /* a band's count of each digit, and then the slot of its next such key */
     place leaps[RADIX];      /* from a slot to a place in the row */
     place band_totals[BANDS];
-#if !CUDA
+#if !HAS_WARPS
     u32 votes[BANDS][RADIX];
 #endif
 } workspace;
@@ -19,17 +19,27 @@ typedef struct {
 #define band_index() ((u32)thread_index() / 32)
 #define lane_index() ((u32)thread_index() % 32)
 
-#if CUDA
-#define band_barrier() __syncwarp()
+#if HAS_WARPS
+#define band_barrier warp_barrier
 
 /* Makes the compiler work a value out here, and forget how. */
-INLINE void settle(int &number) { asm volatile("" : "+r"(number)); }
-INLINE void settle(u32 &number) { asm volatile("" : "+r"(number)); }
-INLINE void settle(u64 &number) { asm volatile("" : "+l"(number)); }
-#define SETTLE settle
+OVERLOADED u32 settled(u32 number) {
+    asm volatile("" : "+r"(number));
+    return number;
+}
+OVERLOADED u64 settled(u64 number) {
+    asm volatile("" : "+l"(number));
+    return number;
+}
+OVERLOADED int settled(int number) { return (int)settled((u32)number); }
+#define SETTLE(number) number = settled(number)
+#if CUDA
 #define SETTLE_POINTER(pointer)       \
     asm volatile("" : "+l"(pointer)); \
     __builtin_assume(__isGlobal(pointer))
+#else
+#define SETTLE_POINTER(pointer) asm volatile("" : "+l"(pointer))
+#endif
 
 /* A bit for each thread of the band that agrees in one bit of its digit. */
 INLINE u32 alike_in(u32 digit, int bit) {

@@ -3,15 +3,15 @@
 #define ALGORITHM_SORT_TUNING_H
 
 enum {
-    /* What a group may declare on every card. */
-    CUDA_SHARED_BYTES = 48 * 1024,
-    OPENCL_SHARED_BYTES = 32 * 1024,
+    /* What a group may declare on all of NVIDIA's cards, and on any card. */
+    NVIDIA_SHARED_BYTES = 48 * 1024,
+    PORTABLE_SHARED_BYTES = 32 * 1024,
 
     /* Counting all digits takes 479, nearly all of it conflicts in shared memory: other sizes change nothing. */
     COUNTING_GROUP = 512,
     COUNTING_BATCH = 2,
 
-    /* The parts of a sort, for each multiprocessor. OpenCL: 11900; with 5, 12300; with 12, 12200. */
+    /* The parts of a sort, for each multiprocessor. Without warps: 11900; with 5, 12300; with 12, 12200. */
     PARTS_EACH = 4,
 
     /* A thread's keys when it carries nothing: 4663; with 34, 4761; 38 spill from registers. Narrower keys are always

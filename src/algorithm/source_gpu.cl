@@ -7,6 +7,12 @@ typedef u32 bytes4;
 typedef uint2 bytes8;
 typedef uint4 bytes16;
 
+#if CUDA
+#define count_bits __popc
+#else
+#define count_bits popcount
+#endif
+
 #define FETCH(type, size, name, offset) \
     union {                             \
         bytes##size whole;              \

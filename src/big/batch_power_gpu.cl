@@ -87,7 +87,7 @@ INLINE void take_step(const ring *ring, const power *power, int step, number *x)
 }
 
 /* Teams beyond the last row repeat it, since the whole group must keep in step. */
-RESIDENT_KERNEL(RESIDENT) {
+RESIDENT_KERNEL {
     SHARED factor factors[DIGITS * GROUP];
     SHARED u64 board[GROUP];
     const i64 team = (group_index() * GROUP + thread_index()) / TEAM;

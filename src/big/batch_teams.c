@@ -40,7 +40,7 @@ int team_seed_exponent(team_form form) { return radix_bits(form) + (radix_bits(f
 static int write_kernel(const device *device, const void *context, text *source) {
     const team_form *form = context;
     prelude_write(device, source);
-    text_print(source, "#define GROUP %d\n#define RESIDENT %d\n", TEAM_GROUP, resident_groups(*form));
+    text_print(source, "#define GROUP %d\n#define SHOAL_RESIDENT_GROUPS %d\n", TEAM_GROUP, resident_groups(*form));
     text_print(source, "#define DIGIT_BITS %d\n#define TEAM %d\n#define DIGITS %d\n", form->digit_bits, form->members,
                form->digits);
     text_print(source, "#define SEED_SQUARINGS %d\n", seed_squarings(*form));

@@ -117,6 +117,7 @@ static int cuda_open(device *device) {
     device->largest_group = 1024;
     device->local_memory = (uint64_t)local_memory;
     device->has_doubles = true;
+    device->has_warps = true;
     device->has_fast_doubles = nvidia_has_fast_doubles(major, minor);
     return 0;
 }

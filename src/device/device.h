@@ -27,6 +27,7 @@ typedef struct device {
     uint64_t local_memory;              /* the most that a group may declare */
     size_t argument_bytes;              /* the most that one launch may pass */
     bool has_doubles, has_fast_doubles; /* fast: half the rate of floats */
+    bool has_warps; /* NVIDIA's: threads that trade registers, and groups that may wait for those that have started */
     void *state;
 
     atomic_bool is_open, is_lost;

@@ -9,7 +9,7 @@
 static opencl_functions api;
 const opencl_functions *const opencl_driver = &api;
 
-enum { NVIDIA = 0x10DE, SMALLEST_GROUP = 256 };
+enum { NVIDIA = 0x10DE, SMALLEST_GROUP = 256, MOST_RESIDENT_GROUPS = 32 };
 
 static cl_device_id handles[FAMILY_CAPACITY];
 
@@ -72,11 +72,14 @@ static const char *pointer_option(const device *device, cl_uint vendor, const ch
    for a CPU's driver the source stands in for the binary, and that cache spares the compiling. */
 static bool keeps_source(const device *device) { return !device->is_gpu; }
 
-static bool has_fast_doubles(cl_device_id nvidia_card) {
+/* OpenCL's compiler may copy a warp's instruction into two branches, which only cards from 7.0 on can join. */
+static void describe_nvidia(device *device, cl_device_id nvidia_card) {
     cl_uint major = 0, minor = 0;
     QUERY(nvidia_card, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major);
     QUERY(nvidia_card, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
-    return nvidia_has_fast_doubles((int)major, (int)minor);
+    device->has_fast_doubles = nvidia_has_fast_doubles((int)major, (int)minor);
+    static _Atomic int is_portable;
+    device->has_warps = major >= 7 && !system_switch("SHOAL_PORTABLE", &is_portable);
 }
 
 static int opencl_open(device *device) {
@@ -104,7 +107,7 @@ static int opencl_open(device *device) {
     device->processors = (int)processors;
     device->largest_group = largest_group < 1024 ? (int)largest_group : 1024;
     device->has_doubles = doubles != 0;
-    device->has_fast_doubles = vendor == NVIDIA && has_fast_doubles(handle);
+    if (vendor == NVIDIA) describe_nvidia(device, handle);
     if (largest_group < SMALLEST_GROUP)
         return fail(SHOAL_ERROR_DEVICE, "%s (%s) allows groups of %zu threads, and shoal needs %d: use another device",
                     device->name, name, largest_group, SMALLEST_GROUP);
@@ -213,6 +216,21 @@ static int build(device *device, cl_program program, const char *source) {
     return status;
 }
 
+/* OpenCL C cannot ask that so many groups fit a multiprocessor. NVIDIA's binaries are PTX, which can. */
+static void limit_registers(const char *source, text *binary) {
+    static const char request[] = "#define SHOAL_RESIDENT_GROUPS ";
+    const char *asked = strstr(source, request), *bounds = strstr(text_string(binary), "\n.reqntid ");
+    const long groups = asked ? strtol(asked + strlen(request), NULL, 10) : 0;
+    if (groups < 1 || groups > MOST_RESIDENT_GROUPS || !bounds) return;
+    const size_t before = (size_t)(bounds - binary->bytes);
+    text limited = {0};
+    text_add_bytes(&limited, binary->bytes, before);
+    text_print(&limited, "\n.minnctapersm %ld", groups);
+    text_add_bytes(&limited, bounds, binary->length - before);
+    text_free(binary);
+    *binary = limited;
+}
+
 static int opencl_compile(device *device, const char *source, text *binary) {
     if (keeps_source(device)) { /* loading builds it */
         text_add(binary, source);
@@ -228,6 +246,7 @@ static int opencl_compile(device *device, const char *source, text *binary) {
         if (!result && text_extend(binary, length))
             result = api.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary->bytes, &binary->bytes, NULL);
         status = judge(device, result, "give a kernel's binary");
+        if (!status && device->has_warps) limit_registers(source, binary);
     }
     api.clReleaseProgram(program);
     return status;

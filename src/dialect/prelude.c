@@ -11,8 +11,8 @@ EMBEDDED(divisor);
 void prelude_write(const device *device, text *source) {
     const char *const spellings[] = {
         [DIALECT_CUDA] = prelude_cuda_code, [DIALECT_OPENCL] = prelude_opencl_code, [DIALECT_CPU] = prelude_cpu_code};
-    text_print(source, "#define HAS_DOUBLES %d\n%s%s%s", device->has_doubles, spellings[device->dialect], prelude_code,
-               divisor_code);
+    text_print(source, "#define HAS_DOUBLES %d\n#define HAS_WARPS %d\n%s%s%s", device->has_doubles, device->has_warps,
+               spellings[device->dialect], prelude_code, divisor_code);
 }
 
 int fail_without_doubles(const device *device, const char *work) {

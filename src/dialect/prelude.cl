@@ -2,11 +2,13 @@
 
    KERNEL { ... }           The entry point. Its parameters come from a list, `#define PARAMETERS(X) X(type, name) ...`,
                             and on a GPU its groups have GROUP threads.
-   RESIDENT_KERNEL(groups)  The same on a GPU, with few enough registers for a multiprocessor to hold that many groups.
+   RESIDENT_KERNEL          The same on a GPU, with few enough registers for a multiprocessor to hold
+                            SHOAL_RESIDENT_GROUPS groups.
    GLOBAL, LOCAL, RESTRICT  Qualify pointers to buffers and to a group's memory; SHARED declares a group's memory.
    INLINE, UNROLL           Go before a function, and before a loop of constant length.
    ROLLED                   Goes before a loop that is not worth the time to compile copies of.
    group_index(), thread_index(), group_barrier()
+   HAS_WARPS                1 on NVIDIA's cards, whichever the dialect, where kernels may use their instructions.
    MATH1, MATH2             Call a function of math.h in the precision of its first argument.
    EXCHANGE                 Swaps values between the threads whose indices differ by the bit `distance`, which is below
                             32. The whole group must call it; `scratch` is SHARED, with room for a value a thread. */

@@ -13,7 +13,7 @@ typedef unsigned long long u64;
 #define BOUNDED_KERNEL(...) \
     extern "C" __global__ void __launch_bounds__(__VA_ARGS__) entry(const i64 first_group PARAMETERS(DECLARE))
 #define KERNEL BOUNDED_KERNEL(GROUP)
-#define RESIDENT_KERNEL(groups) BOUNDED_KERNEL(GROUP, groups)
+#define RESIDENT_KERNEL BOUNDED_KERNEL(GROUP, SHOAL_RESIDENT_GROUPS)
 
 #define thread_index() ((int)threadIdx.x)
 #define group_index() (first_group + blockIdx.x)
@@ -32,21 +32,3 @@ template <class T> INLINE T shuffled(T value, int distance) {
     return value;
 }
 #define EXCHANGE(theirs, mine, distance, scratch) theirs = shuffled(mine, distance)
-
-/* Whether this group is the last of `count` to call with this counter, which then returns to 0. If so, it sees all
-   that the others wrote before their calls. The other dialects have no such promise, and launch again instead. */
-#define GROUPS_CAN_MEET 1
-INLINE bool last_to_arrive(unsigned *counter, unsigned count) {
-    __syncthreads();
-    unsigned before = count;
-    if (threadIdx.x == 0) {
-#if __CUDA_ARCH__ >= 700
-        asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;" : "=r"(before) : "l"(counter), "r"(count - 1) : "memory");
-#else
-        __threadfence();
-        before = atomicInc(counter, count - 1);
-        __threadfence();
-#endif
-    }
-    return __syncthreads_or(before == count - 1);
-}

@@ -1,6 +1,5 @@
 /* The dialect, spelled for OpenCL C. prelude.cl says what each name means. */
 #define OPENCL 1
-#define GROUPS_CAN_MEET 0
 #pragma OPENCL FP_CONTRACT OFF
 #if HAS_DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -15,7 +14,7 @@ typedef unsigned long u64;
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-#define RESIDENT_KERNEL(groups) KERNEL
+#define RESIDENT_KERNEL KERNEL /* the back end limits its registers */
 #define KERNEL \
     __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void entry(const i64 first_group PARAMETERS(DECLARE))
 
@@ -27,6 +26,20 @@ typedef unsigned long u64;
 #define MATH1(name, x) name(x)
 #define MATH2(name, x, y) name(x, y)
 
+#if HAS_WARPS
+#define EXCHANGE(theirs, mine, distance, scratch)                                                                      \
+    do {                                                                                                               \
+        union {                                                                                                        \
+            __typeof__((void)0, theirs) whole; /* the comma drops the address space */                                 \
+            unsigned words[(sizeof(theirs) + 3) / 4];                                                                  \
+        } passing;                                                                                                     \
+        passing.whole = mine;                                                                                          \
+        UNROLL                                                                                                         \
+        for (int word = 0; word < (sizeof(theirs) + 3) / 4; word++)                                                    \
+            asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(passing.words[word]) : "r"((int)(distance))); \
+        theirs = passing.whole;                                                                                        \
+    } while (0)
+#else
 #define EXCHANGE(theirs, mine, distance, scratch)      \
     do {                                               \
         scratch[thread_index()] = mine;                \
@@ -34,3 +47,4 @@ typedef unsigned long u64;
         theirs = scratch[thread_index() ^ (distance)]; \
         group_barrier();                               \
     } while (0)
+#endif

@@ -2,7 +2,7 @@
    every thread combines the teams' results from first to last. The order is thus the same on every device.
 
    OpenCL lets only a kernel declare local memory, so the kernel declares the scratch and these macros pass it on. */
-#if CUDA
+#if HAS_WARPS
 #define SHOAL_SCRATCH_ SHOAL_GROUP_MEMORY uint64_t shoal_scratch_[SHOAL_GROUP_SIZE / 32]
 #else
 #define SHOAL_SCRATCH_ SHOAL_GROUP_MEMORY uint64_t shoal_scratch_[SHOAL_GROUP_SIZE]

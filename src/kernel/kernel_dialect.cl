@@ -36,7 +36,11 @@ INLINE void shoal_team_barrier(void) { __syncwarp(); }
 INLINE int64_t shoal_group_index(void) { return (unsigned)get_group_id(0); }
 INLINE int64_t shoal_group_count(void) { return (unsigned)get_num_groups(0); }
 INLINE void shoal_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+#if HAS_WARPS
+INLINE void shoal_team_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
+#else
 INLINE void shoal_team_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+#endif
 #endif
 #define SHOAL_UNROLL _Pragma("unroll")
 

@@ -11,7 +11,7 @@ EMBEDDED(kernel_collectives);
 
 /* The types and functions that the preludes declare, which get other names here so that a user may have these. */
 static const char PRELUDE_NAMES[] =
-    "i8 i16 i32 i64 u8 b8 u16 u32 u64 f32 f64 c64 c128 smaller shuffled last_to_arrive divisor divide_i32 divide_i64";
+    "i8 i16 i32 i64 u8 b8 u16 u32 u64 f32 f64 c64 c128 smaller shuffled divisor divide_i32 divide_i64";
 
 /* Good names in C that a device's own language has taken. */
 static const char *const TAKEN_NAMES[] = {
