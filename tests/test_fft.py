@@ -134,7 +134,7 @@ def test_a_batch_of_more_than_2_to_the_31_elements(device, large_memory):
         ("fft.irfft(a[:, :1])", "set `n`"),
         ("fft.rfft2(a * 1j)", "use fft.fft2"),
         ("fft.fft(a, norm='unit')", "backward ortho forward"),
-        ("fft.fft2(a, s=(4,))", "1 lengths for 2 axes"),
+        ("fft.fft2(a, s=(4,))", "1 length for 2 axes"),
         ("fft.fft2(a, axes=(0, 0))", "axis 0 twice"),
         ("fft.fftn(a, axes=())", "no axis to transform"),
         ("fft.fft(a, 2**62)", "elements"),

@@ -89,6 +89,7 @@ def test_work_before_the_first_array_runs_on_its_device(device):
         ("full(3, v)", "does not broadcast to (3,)"),
         ("a.shape + (1,)", "does not apply to a tuple"),
         ("x, y = a.shape; x", "2 names for 3 values"),
+        ("x, y = ravel(a).shape; x", "2 names for 1 value\n"),
         ("int(nan)", "cannot be converted"),
     ],
 )

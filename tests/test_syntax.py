@@ -42,6 +42,8 @@ def test_bound_names_hide_constants(device):
         ("a + ?* 2", "expected a name, a number or `(`"),
         ("a + ?b", "`b` is not bound"),
         ("x = 1\ny = x + ?z\ny", "`z` is not bound"),
+        ("sum(a, keepdims=?true)", "`true` is not bound: a formula spells it `True`"),
+        ("2 * ?M_PI", "spells it `pi`"),
         ("?total(a)", "unknown function `total`"),
         ("1 + ?maen(a)", "unknown function `maen`: did you mean `mean`?"),
         ("np.?Sqrt(a)", "did you mean `sqrt`?"),

@@ -13,13 +13,14 @@ static int check_span(const shoal_array *array, int64_t *start, shoal_type type,
     const int64_t whole = shape_count(&array->shape);
     if (*start == SHOAL_WHOLE && count != whole)
         return fail(SHOAL_ERROR_SHAPE,
-                    "the array has %lld elements, in the shape %s, but the count is %lld: pass its own, or "
-                    "copy a part",
-                    (long long)whole, describe_shape(&array->shape).string, (long long)count);
+                    "the array has %lld element%s, in the shape %s, but the count is %lld: pass %lld for all of it",
+                    (long long)whole, whole == 1 ? "" : "s", describe_shape(&array->shape).string, (long long)count,
+                    (long long)whole);
     if (*start == SHOAL_WHOLE) *start = 0;
     if (*start < 0 || count < 0 || count > whole - *start)
-        return fail(SHOAL_ERROR_SHAPE, "%lld elements from position %lld lie outside an array of %lld",
-                    (long long)count, (long long)*start, (long long)whole);
+        return fail(SHOAL_ERROR_SHAPE, "%lld %s from position %lld %s outside an array of %lld", (long long)count,
+                    count == 1 ? "element" : "elements", (long long)*start, count == 1 ? "lies" : "lie",
+                    (long long)whole);
     return host || !count ? 0 : fail(SHOAL_ERROR_ARGUMENT, "the host memory for an array's elements is NULL");
 }
 

@@ -55,8 +55,9 @@ static int take_lengths_and_axes(call *call, const shape *shape, request *job) {
     TRY(has_one_axis ? take_integer(call, 1, job->lengths) : take_integers(call, 1, job->lengths, &count));
     TRY(take_axes_in_order(call, shape, count, job));
     if (is_given && count != job->count)
-        return fail(SHOAL_ERROR_SHAPE, "%s has %d lengths for %d axes: give one for each",
-                    describe_parameter(call, 1).string, count, job->count);
+        return fail(SHOAL_ERROR_SHAPE, "%s has %d length%s for %d %s: give one for each",
+                    describe_parameter(call, 1).string, count, count == 1 ? "" : "s", job->count,
+                    job->count == 1 ? "axis" : "axes");
     for (int k = 0; k < job->count; k++) {
         const int64_t extent = shape->extents[job->axes[k]];
         if (!is_given) job->lengths[k] = job->kind == FFT_TO_REAL && k == job->count - 1 ? 2 * (extent - 1) : extent;

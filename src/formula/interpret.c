@@ -48,6 +48,13 @@ static int look_up(const char *module, const instruction *step, term *found) {
     if (step->action == DO_ATTRIBUTE)
         return fail(SHOAL_ERROR_SYNTAX, "`%s%.*s` is no constant or type: if it is a function, call it", module,
                     name->length, name->start);
+    static const struct {
+        const char *in_c, *here;
+    } spellings[] = {{"true", "True"}, {"false", "False"}, {"M_PI", "pi"}, {"INFINITY", "inf"}, {"NAN", "nan"}};
+    for (int k = 0; k < COUNT_OF(spellings); k++)
+        if (word_is(name, spellings[k].in_c))
+            return fail(SHOAL_ERROR_ARGUMENT, "`%s` is not bound: a formula spells it `%s`", spellings[k].in_c,
+                        spellings[k].here);
     return fail(SHOAL_ERROR_ARGUMENT, "`%.*s` is not bound: give an array or a number of that name after the formula",
                 name->length, name->start);
 }
@@ -99,7 +106,9 @@ static int unpack(interpreter *own, int count) {
     const term whole = *--own->top;
     if (!term_is_sequence(&whole))
         return fail(SHOAL_ERROR_TYPE, "several names take a tuple, not %s", describe_term(own->graph, &whole).string);
-    if (whole.count != count) return fail(SHOAL_ERROR_TYPE, "there are %d names for %d values", count, whole.count);
+    if (whole.count != count)
+        return fail(SHOAL_ERROR_TYPE, "there %s %d name%s for %d value%s", count == 1 ? "is" : "are", count,
+                    count == 1 ? "" : "s", whole.count, whole.count == 1 ? "" : "s");
     while (count--) *own->top++ = whole.items[count];
     return 0;
 }

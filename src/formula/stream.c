@@ -146,8 +146,9 @@ int shoal_stream_read(shoal_stream *stream, int result, int64_t start, shoal_typ
     TRY(type_check(type));
     const int64_t total = shape_count(&own->shape);
     if (start < 0 || count < 0 || start > total || count > total - start)
-        return fail(SHOAL_ERROR_SHAPE, "%lld elements from position %lld do not lie within the result's %lld",
-                    (long long)count, (long long)start, (long long)total);
+        return fail(SHOAL_ERROR_SHAPE, "%lld %s from position %lld %s not lie within the result's %lld",
+                    (long long)count, count == 1 ? "element" : "elements", (long long)start, count == 1 ? "does" : "do",
+                    (long long)total);
     if (count && !to) return fail(SHOAL_ERROR_ARGUMENT, "the place for a stream's elements is NULL");
     tile *latest = &stream->latest;
     const int node = stream->graph.results[result];

@@ -220,9 +220,9 @@ static int prepare_items(graph *graph, const shape *whole, term *items, int coun
         return fail(SHOAL_ERROR_TYPE, "a single True or False is no index: use a mask with axes, or where()");
     }
     *skipped = whole->rank - used;
-    return used <= whole->rank
-               ? 0
-               : fail(SHOAL_ERROR_SHAPE, "there are %d indices for the shape %s", used, describe_shape(whole).string);
+    if (used <= whole->rank) return 0;
+    return fail(SHOAL_ERROR_SHAPE, "there %s %d %s for the shape %s", used == 1 ? "is" : "are", used,
+                used == 1 ? "index" : "indices", describe_shape(whole).string);
 }
 
 static int subscript_array(graph *graph, int of, term *items, int count, term *result, const char **fault) {
