@@ -8,9 +8,9 @@ enum { MOST_EYES = 100 };
 
 /* clang-format off */
 SHOAL_SHARED(red,
-    /* Skin has less red than green and blue together. A pupil in a flash has far more. */
+    /* A pupil in a flash has over twice as much red as green or blue. Skin and hair, being browns, seldom do. */
     static int redness(const uint8_t *pixel) {
-        const int excess = pixel[0] - pixel[1] - pixel[2];
+        const int excess = pixel[0] - 2 * (pixel[1] > pixel[2] ? pixel[1] : pixel[2]);
         return excess > 0 ? excess : 0;
     }
 );
@@ -52,7 +52,7 @@ static void repaint(picture image, int64_t y, int64_t x, int64_t reach) {
         for (int64_t column = x - reach; column <= x + reach; column++) {
             if (row < 0 || row >= image.height || column < 0 || column >= image.width) continue;
             uint8_t *pixel = image.pixels[row * image.width + column];
-            if (redness(pixel)) pixel[RED] = (uint8_t)((pixel[GREEN] + pixel[BLUE]) / 2);
+            if (redness(pixel)) pixel[RED] = pixel[GREEN];
         }
 }
 

@@ -31,6 +31,7 @@ picture read_picture(const char *path, const char *before, const char *after) {
     png_infop info = png_create_info_struct(png);
     if (!info) fail("cannot start libpng");
     png_init_io(png, file);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* no metadata, so no warnings about it */
     png_read_info(png, info);
     picture image = {png_get_image_height(png, info), png_get_image_width(png, info), NULL};
     if (image.height * image.width > MOST_PIXELS)

@@ -40,7 +40,7 @@ def equalised(image):
 
 def without_red_eye(image, radius, eyes):
     (height, width, _), reach = image.shape, 2 * radius
-    redness = np.maximum(image[..., 0] - image[..., 1] - image[..., 2], 0)
+    redness = np.maximum(image[..., 0] - 2 * image[..., 1:3].max(-1), 0)
     padded, scores = np.pad(redness, reach), np.zeros_like(redness)
     for j, i in np.argwhere(np.ones((9, 9))) - 4:
         weight = 1 if i * i + j * j <= 4 else 0 if i * i + j * j <= 8 else -2
@@ -50,7 +50,7 @@ def without_red_eye(image, radius, eyes):
         if scores.max() > 0:
             y, x = np.unravel_index(scores.argmax(), scores.shape)
             is_near = (abs(rows - y) <= reach) & (abs(columns - x) <= reach)
-            result[..., 0] = np.where(is_near & (redness > 0), (image[..., 1] + image[..., 2]) // 2, result[..., 0])
+            result[..., 0] = np.where(is_near & (redness > 0), image[..., 1], result[..., 0])
             scores[is_near] = 0
     return result
 
@@ -77,8 +77,27 @@ def test_only_the_pupils_lose_their_red(device, tmp_path):
     rows, columns = np.ogrid[:240, :320]
     distance = np.hypot(abs(columns - 160) - 29, rows - 110)
     assert distance[(before != after).any(-1)].max() < 7
-    assert (after[..., 0] <= after[..., 1] + after[..., 2])[distance < 7].all()
+    assert (after[..., 0] <= 2 * after[..., 1:3].max(-1))[distance < 7].all()
     assert_shown(tmp_path, "red-eye")
+
+
+@pytest.mark.parametrize("skin", [(238, 192, 160), (198, 134, 66), (141, 85, 36), (92, 51, 23)], ids=str)
+def test_skin_of_any_shade_keeps_its_colour(skin, tmp_path):
+    rows, columns = np.ogrid[:40, :40]
+    is_pupil = np.hypot(rows - 20, columns - 20) <= 6
+    save(tmp_path / "face.png", np.where(is_pupil[..., None], (200, 40, 50), skin), greyscale=False)
+    assert run(tmp_path, "07_red_eye", "face.png").stdout.count("a red eye") == 1
+    before, after = written(tmp_path, "red-eye")
+    np.testing.assert_array_equal((before != after).any(-1), is_pupil)
+
+
+def test_a_faulty_colour_profile_is_passed_over(tmp_path):
+    whole, profile = (COURSE / "tone-before.png").read_bytes(), b"iCCPcamera\0\0" + zlib.compress(bytes(200))
+    chunk = struct.pack(">I", len(profile) - 4) + profile + struct.pack(">I", zlib.crc32(profile))
+    (tmp_path / "photo.png").write_bytes(whole[:33] + chunk + whole[33:])
+    done = run(tmp_path, "06_tone", "photo.png")
+    assert (done.returncode, done.stderr) == (0, "")
+    np.testing.assert_array_equal(written(tmp_path, "tone")[0], load(COURSE / "tone-before.png"))
 
 
 @pytest.mark.parametrize(
