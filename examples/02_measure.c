@@ -1,8 +1,6 @@
 /* Lesson 2: what starting, copying and computing cost on each device of this machine. */
 #include "lesson.h"
 
-#include <math.h>
-
 static int64_t n = 4000000;
 static float *x, *y;
 static shoal_array *on_device;
@@ -24,16 +22,8 @@ static void light(void) { compute(n, 1); }
 static void medium(void) { compute(n, 10); }
 static void heavy(void) { compute(n, 100); }
 
-/* Prints the best of three times. The first run may have to compile, and any may be interrupted. */
 static void measure(void (*job)(void)) {
-    double best = INFINITY;
-    for (int run = 0; run < 3; run++) {
-        const double start = milliseconds();
-        job();
-        check(shoal_sync());
-        best = fmin(best, milliseconds() - start);
-    }
-    printf(" %9.3f", best);
+    printf(" %9.3f", best_time(job));
     fflush(stdout);
 }
 

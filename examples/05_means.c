@@ -1,8 +1,6 @@
 /* Lesson 5: a frame's column and row means, and what copying and the order of memory cost. */
 #include "lesson.h"
 
-#include <math.h>
-
 enum { SIDE = 2048 };
 static int16_t pixels[SIDE][SIDE];
 static shoal_array *frame, *columns, *flat;
@@ -30,16 +28,7 @@ static void down_columns(void) {
 }
 /* clang-format on */
 
-static void measure(const char *name, void (*job)(void)) {
-    double best = INFINITY;
-    for (int run = 0; run < 3; run++) {
-        const double start = milliseconds();
-        job();
-        check(shoal_sync());
-        best = fmin(best, milliseconds() - start);
-    }
-    printf("%-28s %8.3f ms\n", name, best);
-}
+static void measure(const char *name, void (*job)(void)) { printf("%-28s %8.3f ms\n", name, best_time(job)); }
 
 static void measure_removal(const char *name, void (*job)(void)) {
     check(shoal_eval_into(flat, "frame", frame)); /* puts the stripes back */

@@ -1,7 +1,8 @@
-/* What the course's programs share: stopping on an error, reading a number, and telling the time. */
+/* What the course's programs share: stopping on an error, reading a number, and timing a job. */
 #ifndef LESSON_H
 #define LESSON_H
 
+#include <math.h>
 #include <shoal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -43,6 +44,18 @@ static inline double milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+/* A job's best time of three, in milliseconds. The first run may have to compile, and any may be interrupted. */
+static inline double best_time(void (*job)(void)) {
+    double best = INFINITY;
+    for (int run = 0; run < 3; run++) {
+        const double start = milliseconds();
+        job();
+        check(shoal_sync());
+        best = fmin(best, milliseconds() - start);
+    }
+    return best;
 }
 
 #endif

@@ -2,18 +2,21 @@
 
 import math
 import re
+import subprocess
 from fractions import Fraction
 
 import machine
 import numpy as np
 import pytest
-from course import LESSONS, blocks, follow, has_groups, run
+from binding import BUILD, ROOT
+from course import LESSONS, blocks, follow, has_groups, run, start
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
 def test_a_lesson_quotes_its_own_programs(lesson):
     text = lesson.read_text("utf-8")
     programs = [(lesson.parent / path).read_text() for path in re.findall(r"\]\((\S+\.c)\)", text)]
+    programs.append((ROOT / "examples" / "lesson.h").read_text())
     lines = "\n".join(["", *(line.strip() for program in programs for line in program.splitlines()), ""])
     assert blocks(lesson, "c")
     for excerpt in blocks(lesson, "c"):
@@ -25,6 +28,18 @@ def test_a_lesson_quotes_its_own_programs(lesson):
 def test_adding(device, tmp_path):
     machine.need("cc")
     assert follow(1, device, tmp_path)[0].startswith(f"100 + 100 = 200, on {device}")
+
+
+def test_the_first_exercise_has_a_plain_log_and_a_clear_error(tmp_path):
+    machine.need("cc")
+    source = (ROOT / "examples" / "01_add.c").read_text().replace("&answer, 1", "&answer, 4")
+    (tmp_path / "add.c").write_text(source)
+    library = BUILD / "lib"
+    build = ["cc", f"-I{ROOT}/include", "add.c", f"-L{library}", "-lshoal", f"-Wl,-rpath,{library}"]
+    subprocess.run(build, cwd=tmp_path, check=True)
+    log = start(["env", "SHOAL_LOG=1", "./a.out"], tmp_path, "cpu", subprocess.STDOUT).stdout
+    assert log.count("4 bytes to the device") == 2 and "ran map" in log and "wraps" not in log
+    assert log.endswith("the array has 1 element, in the shape (1,), but the count is 4: pass 1 for all of it\n")
 
 
 def test_measuring_gives_a_row_for_each_device(tmp_path):
