@@ -15,7 +15,7 @@ MAKEFLAGS += --no-print-directory
 
 all:
 	@scripts/need-packages $(PACKAGES)
-	@cmake -B build $(CMAKE_OPTIONS) --log-level=WARNING
+	@cmake -B build -DCMAKE_TARGET_MESSAGES=OFF $(CMAKE_OPTIONS) --log-level=WARNING
 	@cmake --build build -j $(JOBS)
 
 run: all
