@@ -14,6 +14,8 @@ DEPENDENT = [
     (X, "x[i] = x[i - 1] + 1;"),
     (X, "const int64_t j = i + 1; x[i] = x[j];"),
     (X, "x[0] += (int)i;"),
+    (f"{X}, val(k)", "x[i] += k * (x[i - 1] - 2 * x[i] + x[i + 1]);"),
+    (X, "for (size_t d = 0; d < 2u; d++) x[i] = x[(unsigned)i - 1];"),
     ("range(i, 1, 99), in(same, 100), out(x, 100)", "x[i] = same[i - 1];"),
     ("range(i, 7, 99), inout(x, 100), in(weights, 2), val(none)", "x[i] = x[i - weights[none]] > 3 ? 1 : x[i];"),
     (f"{U}, inout(u, 10, 10)", "u[r][c] = (r > 3 ? 1 : 2) + u[r - 1][c + 1];"),
@@ -32,6 +34,13 @@ INDEPENDENT = [
     (X, "int64_t j = i - 1; j++; x[i] = x[j];"),
     (X, "x[i] = (int)sizeof x[i - 1] + (int)(&x[i + 1] - x);"),
     (X, "x[0] |= 1;"),
+    (X, "(x[0]) |= 1; x[0] |= 2;"),
+    (X, "x[i] = 7; (x[i + 1]) = 7;"),
+    (X, "x[0] = 7, (void)x[0];"),
+    (X, "const int sides = x[i - 1] + x[i + 1]; x[i] = i % 2 ? sides : x[i];"),
+    (X, "x[i] += (int)(i & 1) * (x[i - 1] + x[i + 1]);"),
+    (f"{X}, in(y, 100)", "x[i] += y[i] * x[i - 1];"),
+    (f"{X}, val(none)", "for (size_t d = (size_t)none - 1; d < 9; d--) x[0]++;"),
     (X, "shoal_atomic_add(&x[0], 1);"),
     (f"{X}, val(none)", "for (int d = 0; d < none; d++) x[0]++;"),
     (f"{X}, val(none)", "for (int d = 0; d < none; x[0]++) {}"),
@@ -87,9 +96,28 @@ def test_auto_keeps_a_dependent_loop_in_order(tmp_path):
     assert "one reads from `x` an element that another writes" in done.stderr
 
 
-def test_a_named_device_refuses_a_dependent_loop(tmp_path, device):
+def test_a_named_device_other_than_serial_refuses_a_dependent_loop(tmp_path, device):
     done = build_and_run(tmp_path, SCAN, SHOAL_DEVICE=device)
-    assert re.match(r"5 0 \S*main.c:4: iterations depend on each other", done.stdout)
+    if device == "serial":
+        assert (done.stdout, done.stderr) == (f"0 {2**20 - 1} serial", "")
+    else:
+        assert re.match(r"5 0 \S*main.c:4: iterations depend on each other", done.stdout)
+
+
+def test_subscripts_that_wrap_are_no_overrun(tmp_path):
+    """Only a loop that is to be checked needs a kernel on serial, and so warns that `one` is not listed."""
+    bodies = [
+        "for (size_t d = (size_t)i - 1; d < 100; d--) y[i] += x[d];",
+        "y[i] = x[(unsigned)i + 1 + minus_one];",
+        "const int j = (int)(i + large); y[i] = x[j];",
+        "const unsigned char none = (unsigned char)256; y[i] = x[i + none];",
+        "y[i] = x[i + 1];",
+    ]
+    clauses = "range(i, 0, 100), in(x, 100), out(y, 100), val(minus_one, large)"
+    setup = "static int x[101], y[100]; unsigned minus_one = -1u; int64_t large = 1LL << 32; int one = 1;"
+    loops = "".join(f"\nshoal_for(({clauses}), {{ {body} (void)one; }});" for body in bodies)
+    done = build_and_run(tmp_path, setup + loops, SHOAL_DEVICE="serial")
+    assert re.findall(r"main.c:(\d+): warning", done.stderr) == [str(4 + len(bodies))], done.stderr
 
 
 def test_a_sure_overrun_fails_cleanly(tmp_path):

@@ -37,8 +37,7 @@ static bool looks_like_type(const unit *unit, int at) {
 static bool is_changed_by(const unit *unit, const token *name, const char *operators) {
     for (const token *own = &unit->tokens[unit->block]; own->kind != TOKEN_END; own++) {
         if (own->symbol != NONE || own->role != ROLE_ORDINARY || !tokens_equal(own, name)) continue;
-        const token *after = own + 1;
-        while (token_is(after, "[")) after = &unit->tokens[after->match + 1];
+        const token *after = &unit->tokens[unit_after_subscripts(unit, (int)(own - unit->tokens))];
         if (token_is_any(after, operators) || (token_is_any(own - 1, "++ --") && token_is_any(own - 1, operators)))
             return true;
     }

@@ -79,6 +79,15 @@ int unit_subscripts(const unit *unit, int at) {
     return count;
 }
 
+int unit_after_subscripts(const unit *unit, int at) {
+    for (at++; token_is(&unit->tokens[at], "[");) at = unit->tokens[at].match + 1;
+    return at;
+}
+
+void unit_skip_parentheses(const unit *unit, int *before, int *after) {
+    while (token_is(&unit->tokens[*before], "(") && token_is(&unit->tokens[*after], ")")) --*before, ++*after;
+}
+
 bool unit_is_addressed(const unit *unit, int at) {
     while (at > 0 && token_is(&unit->tokens[at - 1], "(")) at--;
     if (at < 2 || !token_is(&unit->tokens[at - 1], "&")) return false;

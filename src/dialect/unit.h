@@ -98,6 +98,12 @@ bool unit_constant(const unit *unit, int first, int end, int64_t *value);
 /* How many subscripts follow the token at `at`. */
 int unit_subscripts(const unit *unit, int at);
 
+/* The token after those subscripts. */
+int unit_after_subscripts(const unit *unit, int at);
+
+/* Moves the tokens on either side of an operand out past the parentheses that hold nothing else. */
+void unit_skip_parentheses(const unit *unit, int *before, int *after);
+
 /* Whether the token at `at` may have its address taken: a unary `&` comes before it, perhaps behind parentheses. */
 bool unit_is_addressed(const unit *unit, int at);
 

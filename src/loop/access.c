@@ -1,6 +1,9 @@
 /* Whatever this file cannot follow, it leaves out. */
 #include "loop/access.h"
 
+#include <string.h>
+
+#include "base/integer.h"
 #include "loop/rules.h"
 
 /* These bound the time that a very long body takes. */
@@ -11,6 +14,7 @@ typedef struct reader {
     const token *tokens;
     const job *job;
     memory_access *access;
+    bool has_unsigned; /* among what it has read */
 } reader;
 
 static bool add_step(reader *r, access_step_kind kind, int64_t operand) {
@@ -19,13 +23,17 @@ static bool add_step(reader *r, access_step_kind kind, int64_t operand) {
     return true;
 }
 
-/* A narrower type could wrap within an array's extent. */
-static bool is_wide_integer(const reader *r, const declarator *own) {
-    for (int at = own->specifiers.first; at < own->specifiers.end; at++)
-        if (!token_is_any(&r->tokens[at], "const register signed unsigned int long size_t ssize_t ptrdiff_t int32_t "
-                                          "int64_t uint32_t uint64_t"))
+/* Converts the last number to a declared type. One narrower than int could wrap within an array's extent. */
+static bool add_conversion(reader *r, const declarator *own) {
+    bool is_wide = false;
+    for (const token *word = &r->tokens[own->specifiers.first]; word < &r->tokens[own->specifiers.end]; word++) {
+        if (token_is_any(word, "size_t ssize_t ptrdiff_t int64_t uint64_t"))
+            is_wide = true;
+        else if (!token_is_any(word, "const register signed unsigned int long int32_t uint32_t"))
             return false;
-    return !own->is_pointer && !own->dimensions;
+        r->has_unsigned |= token_is_any(word, "unsigned size_t uint32_t uint64_t");
+    }
+    return !own->is_pointer && !own->dimensions && (is_wide || add_step(r, STEP_NARROW, 0));
 }
 
 /* The `;` that ends a for loop's condition. */
@@ -42,27 +50,29 @@ static bool comes_after_first_pass(const reader *r, int at, int use) {
 
 static bool is_changed(const reader *r, int at) {
     int before = at - 1, after = at + 1;
-    while (token_is(&r->tokens[before], "(") && token_is(&r->tokens[after], ")")) before--, after++;
+    unit_skip_parentheses(r->unit, &before, &after);
     return token_is_any(&r->tokens[after], ASSIGNMENTS) || token_is_any(&r->tokens[before], "++ --") ||
            unit_is_addressed(r->unit, at);
 }
 
 static bool read_sum(reader *r, int first, int end, int depth);
 
-/* A local variable stands for its initialiser until it is changed. */
+/* A variable stands for its initialiser until it is changed. */
 static bool read_variable(reader *r, int use, int depth) {
     const int index = r->tokens[use].symbol;
+    if (r->unit->symbols[index].kind != SYMBOL_VARIABLE && r->unit->symbols[index].kind != SYMBOL_TABLE) return false;
     const declarator *own = &r->unit->declarators[r->unit->symbols[index].declarator];
-    if (own->stop == own->end || own->stop > use || !is_wide_integer(r, own)) return false;
+    if (own->stop == own->end || own->stop > use) return false;
     for (int at = own->stop; at < use; at++)
         if (r->tokens[at].symbol == index && is_changed(r, at) && !comes_after_first_pass(r, at, use)) return false;
-    return read_sum(r, own->end + 1, own->stop, depth);
+    return read_sum(r, own->end + 1, own->stop, depth) && add_conversion(r, own);
 }
 
 static bool read_clause(reader *r, int at, int end, int depth) {
     const int index = r->tokens[at].symbol;
     const shoal_clause *clause = r->job->clauses[index];
     if (!type_is_integer(clause->type)) return false;
+    r->has_unsigned |= types[clause->type].kind == KIND_UNSIGNED && types[clause->type].size >= 4;
     if (end > at + 1)
         return clause->kind == SHOAL_CLAUSE_IN && clause->rank == 1 && token_is(&r->tokens[at + 1], "[") &&
                r->tokens[at + 1].match == end - 1 && read_sum(r, at + 2, end - 1, depth) &&
@@ -79,12 +89,13 @@ static bool read_factor(reader *r, int first, int end, int depth) {
     if (token_is(own, "-"))
         return add_step(r, STEP_NUMBER, 0) && read_factor(r, first + 1, end, depth) && add_step(r, STEP_SUBTRACT, 0);
     if (token_is(own, "(") && own->declarator != NONE)
-        return is_wide_integer(r, &r->unit->declarators[own->declarator]) && read_factor(r, own->match + 1, end, depth);
+        return read_factor(r, own->match + 1, end, depth) && add_conversion(r, &r->unit->declarators[own->declarator]);
     if (token_is(own, "(")) return own->match == end - 1 && read_sum(r, first + 1, end - 1, depth);
-    if (unit_constant(r->unit, first, end, &number)) return add_step(r, STEP_NUMBER, number);
-    if (own->symbol == NONE) return false;
-    if (own->symbol < r->job->clause_count) return read_clause(r, first, end, depth);
-    return end == first + 1 && r->unit->symbols[own->symbol].kind == SYMBOL_VARIABLE && read_variable(r, first, depth);
+    if (own->symbol != NONE && own->symbol < r->job->clause_count) return read_clause(r, first, end, depth);
+    if (own->symbol != NONE && r->unit->symbols[own->symbol].kind != SYMBOL_CONSTANT)
+        return end == first + 1 && read_variable(r, first, depth);
+    r->has_unsigned |= own->kind == TOKEN_NUMBER && strcspn(own->start, "uU") < (size_t)own->length;
+    return unit_constant(r->unit, first, end, &number) && add_step(r, STEP_NUMBER, number);
 }
 
 static bool read_product(reader *r, int first, int end, int depth) {
@@ -105,20 +116,26 @@ static bool read_sum(reader *r, int first, int end, int depth) {
     return true;
 }
 
-/* Requires `a < b` or `a <= b`, the condition of a for loop. */
+static bool require_at_least(reader *r, int least) {
+    return add_step(r, STEP_NUMBER, least - 1) && add_step(r, STEP_SUBTRACT, 0) && add_step(r, STEP_REQUIRE, 0);
+}
+
+/* Requires `a < b` or `a <= b`, the condition of a for loop. Compared as unsigned, a negative `a` would be huge. */
 static bool read_condition(reader *r, const statement *loop) {
     const int end = end_of_condition(r->tokens, loop), first = tokens_find(r->tokens, loop->first + 2, end, ";") + 1;
     const int mark = tokens_find(r->tokens, first, end, "< <=");
+    r->has_unsigned = false;
     return mark < end && read_sum(r, mark + 1, end, 0) && read_sum(r, first, mark, 0) &&
-           add_step(r, STEP_SUBTRACT, 0) &&
-           (token_is(&r->tokens[mark], "<") || (add_step(r, STEP_NUMBER, 1) && add_step(r, STEP_ADD, 0))) &&
-           add_step(r, STEP_REQUIRE, 0);
+           add_step(r, STEP_SUBTRACT, 0) && require_at_least(r, token_is(&r->tokens[mark], "<")) &&
+           (!r->has_unsigned || (read_sum(r, first, mark, 0) && require_at_least(r, 0)));
 }
 
 /* Whether an expression that starts at `first` may be evaluated without the token at `at`. */
 static bool may_skip(const token *tokens, int first, int at) {
-    for (int k = first; k<at; k = tokens[k].match> k && tokens[k].match < at ? tokens[k].match + 1 : k + 1)
+    for (int k = first; k < at; k++) {
         if (token_is_any(&tokens[k], "? && || __builtin_choose_expr __builtin_constant_p _Generic assert")) return true;
+        if (tokens[k].match < at) k = (int)larger(k, tokens[k].match);
+    }
     return false;
 }
 
@@ -138,6 +155,33 @@ static bool is_reached(reader *r, int at) {
     return true;
 }
 
+static bool is_spelled_again(const reader *r) {
+    const memory_access *own = r->access;
+    for (int at = r->unit->block; at < r->unit->token_count; at++) {
+        int k = 0;
+        while (own->at + k < own->members && tokens_equal(&r->tokens[at + k], &r->tokens[own->at + k])) k++;
+        if (at != own->at && own->at + k == own->members) return true;
+    }
+    return false;
+}
+
+/* A red-black sweep may write every element, as in `x[i] = i % 2 ? mean : x[i]` or `x[i] += mask[i] * change`. That
+   takes the old value, and something beside this memory that tells iterations apart. */
+static bool may_be_masked(const reader *r) {
+    const memory_access *own = r->access;
+    if (token_is(&r->tokens[own->end], "=") && !is_spelled_again(r)) return false;
+    const statement *whole = &r->unit->statements[r->tokens[own->at].statement];
+    for (int at = whole->first; at < whole->end; at++) {
+        const int index = r->tokens[at].symbol;
+        if (index == own->clause)
+            at = unit_after_subscripts(r->unit, at) - 1;
+        else if (index != NONE && (index < r->job->clause_count ? r->job->clauses[index]->kind != SHOAL_CLAUSE_VAL
+                                                                : r->unit->symbols[index].kind == SYMBOL_VARIABLE))
+            return true;
+    }
+    return false;
+}
+
 /* False for a use that is no whole element or member, or that tells nothing. `|=` and `&=` count as plain writes, since
    iterations that all set the same flag do no harm. */
 static bool read_access(reader *r, int at) {
@@ -155,7 +199,10 @@ static bool read_access(reader *r, int at) {
     for (own->end = own->members; token_is(&tokens[own->end], ".");) own->end += 2;
     if (token_is_any(&tokens[own->end], "[ ->")) return false;
     own->writes = token_is_any(&tokens[own->end], ASSIGNMENTS) || token_is_any(&tokens[at - 1], "++ --");
-    own->reads = !token_is_any(&tokens[own->end], "= |= &=");
+    int before = at - 1, after = own->end;
+    unit_skip_parentheses(r->unit, &before, &after);
+    own->reads = !token_is_any(&tokens[after], "= |= &=");
+    own->may_be_masked = own->writes && may_be_masked(r);
     return own->is_placed || (own->reads && own->writes);
 }
 
@@ -164,7 +211,7 @@ void accesses_find(accesses *found, const unit *unit, const job *job) {
     for (int at = unit->block; at < unit->token_count && at < unit->block + FURTHEST_TOKEN; at++) {
         const token *own = &unit->tokens[at];
         if (token_is_any(own, "continue break goto") || found->count == MOST_ACCESSES) return;
-        reader r = {unit, unit->tokens, job, &found->list[found->count]};
+        reader r = {unit, unit->tokens, job, &found->list[found->count], false};
         if (own->symbol != NONE && own->symbol < job->clause_count) found->count += read_access(&r, at);
     }
 }

@@ -17,6 +17,7 @@ typedef enum access_step_kind {
     STEP_ADD,
     STEP_SUBTRACT,
     STEP_MULTIPLY,
+    STEP_NARROW, /* gives up unless the number fits an int, since its type may be no wider */
     STEP_REQUIRE /* pops a number. Unless that is above 0, an inner loop has no pass, and the access is not made */
 } access_step_kind;
 
@@ -28,6 +29,7 @@ typedef struct access_step {
 typedef struct memory_access {
     int clause;
     bool reads, writes;
+    bool may_be_masked;   /* a write that, in some iterations, may only put back what was there */
     bool is_placed;       /* the steps leave its subscripts; otherwise they leave nothing */
     int at, members, end; /* its tokens, of which those from `members` on pick a part of a struct */
     int step_count;

@@ -49,7 +49,8 @@ static bool load(affine *a, const shoal_clause *clause, int64_t element) {
     const shoal_value value =
         value_load(clause->type, (const char *)clause->data + (size_t)element * element_size(clause));
     *a = (affine){.start = value.as.integer};
-    return value.kind != SHOAL_VALUE_UNSIGNED || a->start >= 0;
+    return value.kind != SHOAL_VALUE_UNSIGNED ||
+           (a->start >= 0 && (element_size(clause) == 8 || a->start <= INT32_MAX)); /* else it may be meant to wrap */
 }
 
 /* Leaves the subscripts, if it has them, at the start of `stack`. False if this run may not make the access. */
@@ -67,6 +68,7 @@ static bool evaluate(const memory_access *access, const job *job, affine *stack)
         case STEP_ELEMENT:
             is_known = next[-1].least == next[-1].most && load(next - 1, job->clauses[own->operand], next[-1].start);
             break;
+        case STEP_NARROW: is_known = next[-1].least >= INT32_MIN && next[-1].most <= INT32_MAX; break;
         case STEP_REQUIRE:
             if ((--next)->least <= 0) return false;
             continue;
@@ -125,10 +127,12 @@ static dependence compare(const unit *unit, const job *job, const memory_access 
         if (written->strides[k] != seen->strides[k]) return NO_DEPENDENCE;
         repeats |= !written->strides[k] && range_length(job->ranges[k]) > 1;
     }
-    if (written->start != seen->start)
-        return can_move(written, job, written->start - seen->start) ? READS_ANOTHERS_WRITE : NO_DEPENDENCE;
-    return repeats && read->at < unit->statements[unit->tokens[write->at].statement].end ? UPDATES_ONE_ELEMENT
-                                                                                         : NO_DEPENDENCE;
+    const int64_t distance = written->start - seen->start;
+    if (distance)
+        return !write->may_be_masked && can_move(written, job, distance) ? READS_ANOTHERS_WRITE : NO_DEPENDENCE;
+    const int end =
+        tokens_find(unit->tokens, write->at, unit->statements[unit->tokens[write->at].statement].end, ", ;");
+    return repeats && read->at < end ? UPDATES_ONE_ELEMENT : NO_DEPENDENCE;
 }
 
 /* This holds even for a subscript that may be skipped, as in `i < n ? x[i] : 0`. */

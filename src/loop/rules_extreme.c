@@ -144,7 +144,7 @@ static bool match_if(const matcher *m, const statement *own) {
 
 bool rules_replaces_ties(const unit *unit, int at) {
     int before = at - 1, after = at + 1;
-    while (token_is(&unit->tokens[before], "(") && token_is(&unit->tokens[after], ")")) before--, after++;
+    unit_skip_parentheses(unit, &before, &after);
     return token_is_any(&unit->tokens[before], "<= >=") || token_is_any(&unit->tokens[after], "<= >=");
 }
 
