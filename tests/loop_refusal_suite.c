@@ -129,11 +129,31 @@ TEST(the_cure_follows_the_use) {
     BREAKS_RULE("table[bin][bin] += value", (range(i, 0, 9), sum(table, 1, 1)), { (void)table[0]; });
     BREAKS_RULE("list it with out()", (range(i, 0, 1), in((part->p), 1)), { part->p[i] = 1; });
     BREAKS_RULE("`whole.n` is listed as read-only", (range(i, 0, 1), val((whole.n))), { whole.n++; });
+    BREAKS_RULE("`part->p` is listed as read-only", (range(i, 0, 1), in((part->p), 1)), { ++part->p[i]; });
+    BREAKS_RULE("listed twice", (range(i, 0, 1), in((part->p), 1), out((part->p), 1)), {});
     BREAKS_RULE("is not a name or a member", (range(i, 0, 9), val((*part->p))), {});
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
     BREAKS_RULE("declares its own `whole`", (range(i, 0, 9), val((whole.n))), { struct { int n; } whole = {2}; (void)whole.n; });
 #pragma GCC diagnostic pop
+}
+
+SHOAL_SHARED(copying, static inline int copy(const int *from, int to[1]) { return *to = *from; });
+
+TEST(read_only_members_reach_no_pointer_that_can_write) {
+    int one = 1;
+    struct { int n, *p; } whole = {1, &one};
+    IS_REFUSED("add const", (in((whole.p), 1)), { int *row = whole.p + i / 9; cells[i] = *row = 1; });
+    IS_REFUSED("add const", (in((whole.p), 1)), { int *row; row = (&whole.p[0]); cells[i] = *row = 1; });
+    IS_REFUSED("add const", (in((whole.p), 1)), { cells[i] = 1; memcpy(whole.p, &cells[i], sizeof(int)); });
+    IS_REFUSED("pass a copy", (val((whole.n)), uses(copying)), { cells[i] = 1; copy(&cells[i], &whole.n); });
+    shoal_for((range(i, 0, 9), out(cells, 100), in((whole.p), 1), val((whole.n)), uses(copying)), {
+        const int *row = whole.p;
+        int *own = cells + *whole.p * i, spare;
+        memcpy(&spare, whole.p, sizeof spare);
+        *own = *row + copy(&whole.n, &spare) + copy(whole.p, &spare);
+    });
+    assert_computed(cells[8] == 3);
 }
 
 TEST(c_that_no_device_keeps) {
@@ -159,6 +179,7 @@ int main(void) {
         cmocka_unit_test(mismatched_arrays),
         cmocka_unit_test(names_that_a_device_cannot_see),
         cmocka_unit_test(the_cure_follows_the_use),
+        cmocka_unit_test(read_only_members_reach_no_pointer_that_can_write),
         cmocka_unit_test(c_that_no_device_keeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,8 @@ TEST(vectors_with_results) {
     for (int k = 0; k < COUNT; k++) y[k] = 1;
     double total = 0, wanted = 0;
     float best = -1;
-    int64_t where = 0, count = 0, zeros[6000];
+    int64_t where = 0, count = 0, zeros[6000], kinds[2][3] = {{0}};
+    const struct { const float *values; } input = {x};
     shoal_for((range(i, 5, COUNT - 3), in(x, COUNT), inout(y, COUNT), in(table, 3), sum(total), maximum(best, where)), {
         y[i] += table[i % 3] * x[i];
         total += x[i];
@@ -27,10 +28,11 @@ TEST(vectors_with_results) {
         wanted += is_inside ? x[k] : 0;
     }
     assert_computed(total == wanted && best == 1008 && where == (COUNT - 3) / 1009 * 1009 - 1);
-    shoal_for((range(i, 0, COUNT), in(x, COUNT), collect(zeros, 6000, count)), {
-        if (x[i] == 0) shoal_emit(zeros, i);
+    shoal_for((range(i, 0, COUNT), in((input.values), COUNT), collect(zeros, 6000, count), sum(kinds, 2, 3)), {
+        if (input.values[i] == 0) shoal_emit(zeros, i);
+        kinds[input.values[i] == 0][2]++;
     });
-    assert_computed(count == COUNT / 1009 + 1);
+    assert_computed(count == COUNT / 1009 + 1 && kinds[1][2] == count && kinds[0][2] == COUNT - count);
     for (int64_t k = 0; k < count; k++) assert_computed(zeros[k] == 1009 * k);
 }
 

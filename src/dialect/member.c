@@ -38,6 +38,8 @@ int members_join(unit *unit, const char *names, int count) {
         if (!is_expression(name)) continue;
         if (!is_member(name, unit->is_cplusplus))
             return fail(SHOAL_ERROR_LOOP, "`%s` is not a name or a member: copy it to a variable, and list that", name);
+        for (const char *earlier = names; earlier < name; earlier += strlen(earlier) + 1)
+            if (strcmp(earlier, name) == 0) return fail(SHOAL_ERROR_LOOP, "`%s` is listed twice: list it once", name);
         has_members = true;
     }
     if (!has_members) return 0;

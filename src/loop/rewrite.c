@@ -137,6 +137,9 @@ int rewrite_given(translator *t, int at) {
     const request *request = t->context;
     const token *name = &t->unit->tokens[at];
     const shoal_clause *clause = request->job->clauses[name->symbol];
+    if (rules_exposes_member(t->unit, clause, at))
+        translate_refuse(t, "`%s` is listed as read-only, but goes to a pointer that is not to const: add const%s",
+                         clause->name, clause->rank ? ", or list it with out() or inout()" : ", or pass a copy");
     if (is_memory(clause)) return write_memory(t, clause, at);
     if (clause->kind == SHOAL_CLAUSE_SUM) return write_sum(t, clause, at);
     if (is_list(clause)) return write_emit(t, clause, at);

@@ -1,7 +1,6 @@
 #include "loop/rules.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static int check_bounds(const job *job, const shoal_clause *range, bool is_cplusplus) {
     token *tokens;
@@ -89,8 +88,7 @@ bool rules_find_part(const unit *unit, int at, int *first, int *end) {
 static int check_sum(const unit *unit, const shoal_clause *clause, int at) {
     int first, end;
     if (rules_find_part(unit, at, &first, &end)) {
-        int after = at + 1;
-        while (token_is(&unit->tokens[after], "[")) after = unit->tokens[after].match + 1;
+        const int after = unit_after_subscripts(unit, at);
         const bool is_whole = unit_subscripts(unit, at) == clause->rank;
         if (is_whole && first == at - 1 && after == end && token_is_any(&unit->tokens[first], "++ --")) return 0;
         if (is_whole && first == at && token_is_any(&unit->tokens[after], after + 1 == end ? "++ --" : "+= -="))
@@ -105,18 +103,8 @@ static int check_sum(const unit *unit, const shoal_clause *clause, int at) {
 /* In the body a listed array is a pointer, so its sizeof would not be the one that the user knows. */
 static bool is_sized_whole(const unit *unit, int at) {
     int before = at - 1, after = at + 1;
-    while (token_is(&unit->tokens[before], "(") && token_is(&unit->tokens[after], ")")) before--, after++;
+    unit_skip_parentheses(unit, &before, &after);
     return token_is(&unit->tokens[before], "sizeof") && !token_is(&unit->tokens[after], "[");
-}
-
-/* The user's compiler sees that a listed variable is const, but a member reaches the serial copy as it is. */
-static bool assigns_read_only_member(const unit *unit, const shoal_clause *clause, int at) {
-    if ((clause->kind != SHOAL_CLAUSE_IN && clause->kind != SHOAL_CLAUSE_VAL) || !strpbrk(clause->name, ".>") ||
-        unit_subscripts(unit, at) != clause->rank || token_is(&unit->tokens[at - 1], "*"))
-        return false;
-    int after = at + 1;
-    while (token_is(&unit->tokens[after], "[")) after = unit->tokens[after].match + 1;
-    return token_is_any(&unit->tokens[after], ASSIGNMENTS);
 }
 
 static int check_use(const unit *unit, const job *job, int at) {
@@ -129,7 +117,7 @@ static int check_use(const unit *unit, const job *job, int at) {
     if (clause->kind == SHOAL_CLAUSE_FIRST)
         return fail(SHOAL_ERROR_LOOP, "`%s` gets its value when the loop ends, so the body cannot use it: just `break`",
                     clause->name);
-    if (assigns_read_only_member(unit, clause, at))
+    if (rules_assigns_member(unit, clause, at))
         return fail(SHOAL_ERROR_LOOP, "`%s` is listed as read-only, but the body assigns it: %s", clause->name,
                     clause->rank ? "list it with out() or inout()" : "use a variable, in the body or as a result");
     if (is_memory(clause) && is_sized_whole(unit, at))

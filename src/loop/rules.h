@@ -15,6 +15,11 @@ int rules_check_extreme(const unit *unit, const job *job, int at);
 /* Whether that use is in a comparison with <= or >=. */
 bool rules_replaces_ties(const unit *unit, int at);
 
+/* Whether the use at `at` of a member that is listed as read-only assigns it; or hands it to a pointer that is not to
+   const, through which it could be assigned. */
+bool rules_assigns_member(const unit *unit, const shoal_clause *clause, int at);
+bool rules_exposes_member(const unit *unit, const shoal_clause *clause, int at);
+
 /* The part of an expression statement, between its commas, that holds `at`. False if it is in no such statement. */
 bool rules_find_part(const unit *unit, int at, int *first, int *end);
 

@@ -9,20 +9,21 @@
 
 static void check_results(int64_t n) {
     int64_t total = 7, bins[5] = {1, 2, 3, 4, 5}, earliest = -1, latest = -1, count = 0, list[40], share = 0;
-    float half = 0.5f;
+    float half = 0.5f, table[2][3] = {{0}, {0, 0, 9}};
     int best = 0, low = 50;
     shoal_for((range(i, 0, n), across(MPI_COMM_WORLD), sum(total), sum(half), sum(bins, 5), maximum(best, earliest),
-               minimum(low, latest), collect(list, 40, count)),
+               minimum(low, latest), collect(list, 40, count), sum(table, 2, 3)),
               {
                   const int v = (int)(i * 7 % 10);
-                  total += i, half += 0.5f, bins[i % 5]++;
+                  total += i, half += 0.5f, bins[i % 5]++, table[i % 2][i % 3]++;
                   if (v > best) best = v, earliest = i;
                   if (v <= low) low = v, latest = i;
                   if (i % 20 == 1) shoal_emit(list, i);
               });
     REQUIRE(total == 7 + n * (n - 1) / 2 && half == 0.5f * (float)(n + 1) && bins[4] == 5 + n / 5);
     REQUIRE(n < 10 || (best == 9 && earliest == 7 && low == 0 && latest == (n - 1) / 10 * 10));
-    REQUIRE(count == (n + 18) / 20);
+    const int64_t sixths = n / 6;
+    REQUIRE(count == (n + 18) / 20 && table[1][2] == (float)(9 + sixths));
     for (int64_t k = 0; k < count && k < 40; k++) REQUIRE(list[k] == 20 * k + 1);
 
     /* Each element is written by exactly one rank. */
