@@ -5,7 +5,7 @@ import signal
 import machine
 import pytest
 from binding import BUILD
-from program import COMPILERS, build, build_and_run
+from program import COMPILERS, build, build_and_run, build_source
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
@@ -28,6 +28,30 @@ def test_every_clause_compiles_without_warnings(tmp_path, compiler):
         SHOAL_DEVICE="cpu",
     )
     assert done.stdout == "14 0 8 2 3 1 7", done.stderr
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_the_checks_of_clauses_take_every_kind_of_pointer(tmp_path, compiler):
+    source = """#include <shoal.h>
+        #include <stdio.h>
+        #pragma GCC diagnostic error "-Wdouble-promotion"
+        #pragma GCC diagnostic ignored "-Wvla"
+        #ifdef __cplusplus
+        struct span { float *p; operator float *() const { return p; } };
+        #define SPAN(name, memory) span name = {memory}
+        #else
+        #define SPAN(name, memory) float *name = memory
+        #endif
+        int main(int count, char **words) {
+            float x[1] = {2}, y[1] = {3}, varying[count], total = 0, *__restrict p = x; SPAN(q, y);
+            shoal_for((range(i, 0, 1), in(p, 1), inout(q, 1), out(varying, count), sum(total), on("serial")),
+                      { varying[i] = q[i] *= p[i]; total++; });
+            return !words || printf("%d", (int)(varying[0] + y[0] + total)) < 0;
+        }
+        """
+    built = build_source(tmp_path, source, compiler)
+    assert built.returncode == 0, built.stderr
+    assert machine.run(tmp_path / "main").stdout == "13"
 
 
 @pytest.mark.parametrize(
@@ -58,6 +82,7 @@ DECLARATIONS = """struct pair { int n, *p; } s = {0, 0}, pairs[2]; int n = 2, m 
     [
         ("in(s.p, 2)", "list it in brackets of its own, as (s.p)"),
         ("val(x[1])", "copy it to a variable"),
+        ("in((x), 2)", "with no brackets"),
         ("sum(s.n)", "this clause needs a variable"),
         ("in(pairs, 2)", "list structs with in_as"),
         ("val(s)", "a struct with val_as"),

@@ -191,6 +191,10 @@ SHOAL_API int shoal_loop_advance(shoal_loop *loop);
 extern "C++" {
 #include <math.h>
 #include <stdlib.h>
+
+/* Overloads take what <type_traits> does not: restrict pointers, variable-length arrays and classes that convert. */
+template <class T> std::true_type shoal_points_to_(const volatile T *);
+template <class T> std::false_type shoal_points_to_(...);
 }
 #define SHOAL_IS_CPLUSPLUS_ 1
 #define SHOAL_PLAIN_(x) std::remove_cv_t<__typeof__(x)>
@@ -198,7 +202,8 @@ extern "C++" {
 #define SHOAL_IS_CONST_(x) (std::is_const<__typeof__(x)>::value)
 #define SHOAL_WIDE_(x) std::conditional_t<SHOAL_SAME_(__typeof__(x), float), double, __typeof__(x)>
 #define SHOAL_NUMBER_(x) std::conditional_t<std::is_enum<__typeof__(x)>::value, __typeof__(+(x)), SHOAL_PLAIN_(x)>
-#define SHOAL_IS_POINTER_(x) (std::is_pointer<std::decay_t<__typeof__(x)>>::value)
+#define SHOAL_POINTS_TO_(x, T) (decltype(shoal_points_to_<T>(x))::value)
+#define SHOAL_IS_POINTER_(x) SHOAL_POINTS_TO_(x, void)
 #define SHOAL_CODE_(x) (shoal_traits_<std::conditional_t<std::is_arithmetic<__typeof__(x)>::value || \
     std::is_enum<__typeof__(x)>::value, SHOAL_PLAIN_(x), shoal_array *>>::type)
 #else
@@ -208,7 +213,9 @@ extern "C++" {
 #define SHOAL_IS_CONST_(x) _Generic(&(x), const SHOAL_PLAIN_(x) *: 1, default: 0)
 #define SHOAL_WIDE_(x) __typeof__(_Generic((x), float: 0.0, default: (x)))
 #define SHOAL_NUMBER_(x) SHOAL_PLAIN_(x)
-#define SHOAL_IS_POINTER_(x) (__builtin_classify_type(x) == __builtin_classify_type(""))
+#define SHOAL_POINTS_TO_(x, T) (SHOAL_SAME_(SHOAL_PLAIN_(x), T *) || SHOAL_SAME_(SHOAL_PLAIN_(x), const T *))
+#define SHOAL_IS_POINTER_(x) /* a float would be promoted, with a warning */ \
+    (__builtin_classify_type(_Generic((x), float: 0, default: (x))) == __builtin_classify_type(""))
 #define SHOAL_CODE_(x) _Generic((x), SHOAL_C_TYPES_(SHOAL_TYPE_CASE_) _Bool: SHOAL_BOOL, default: SHOAL_NO_TYPE)
 #endif
 
@@ -236,7 +243,6 @@ extern "C++" {
 #define SHOAL_NEED_BRACKETS_(x) SHOAL_NEED_NAME_(x, "list it in brackets of its own, as (" #x ")")
 #define SHOAL_NEED_REAL_(x, message) SHOAL_NEED_((int)SHOAL_CODE_(x) != (int)SHOAL_NO_TYPE, message);
 #define SHOAL_NOT_REAL_ " (a loop has no complex or long double ones)"
-#define SHOAL_POINTS_TO_(x, T) (SHOAL_SAME_(SHOAL_PLAIN_(x), T *) || SHOAL_SAME_(SHOAL_PLAIN_(x), const T *))
 #define SHOAL_NEED_MEMORY_(p, cure) \
     SHOAL_NEED_(SHOAL_IS_POINTER_(p), #p " is not a pointer or an array: " cure); \
     SHOAL_NEED_(!SHOAL_POINTS_TO_(p, shoal_array), \
@@ -259,7 +265,9 @@ extern "C++" {
 #define SHOAL_IF_BRACKETED_(...) ~, SHOAL_MEMBER_
 #define SHOAL_BY_FORM_(what, x) SHOAL_JOIN_(SHOAL_OR_ELSE_(SHOAL_IF_BRACKETED_ x, SHOAL_NAMED_), what)
 #define SHOAL_MEMBER_ITEM_(id, x, checks, ...) SHOAL_ITEM_(id, \
-    (SHOAL_UNPACK_ checks shoal_clause SHOAL_PASTE_(shoal_item_, id) = SHOAL_FIELDS_(SHOAL_TEXT_ x, __VA_ARGS__);), (), (), (), ())
+    (SHOAL_NEED_(SHOAL_FOLDED_(__builtin_strchr(#x, '.') || __builtin_strchr(#x, '>')), \
+                 #x " is not a member: list a variable, with no brackets"); \
+     SHOAL_UNPACK_ checks shoal_clause SHOAL_PASTE_(shoal_item_, id) = SHOAL_FIELDS_(SHOAL_TEXT_ x, __VA_ARGS__);), (), (), (), ())
 #define SHOAL_MEMBER_COPY_(id, x, checks, T, type, text) SHOAL_MEMBER_ITEM_(id, x, \
     (SHOAL_UNPACK_ checks const T SHOAL_PASTE_(shoal_copy_, id) = x;), \
     SHOAL_CLAUSE_VAL, type, text, &SHOAL_PASTE_(shoal_copy_, id), 0, (SHOAL_NO_EXTENT_), (sizeof(T)))
