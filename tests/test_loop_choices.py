@@ -41,6 +41,11 @@ def test_check_passes_correct_loops(suite):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_the_log_counts_one_iteration(tmp_path):
+    log = build_and_run(tmp_path, "shoal_for((range(i, 0, 1)), {});", SHOAL_LOG=1, SHOAL_DEVICE="serial").stderr
+    assert "main.c:4: 1 iteration goes to serial" in log
+
+
 def test_the_log_says_when_a_card_is_not_filled(tmp_path, mock_cuda):
     loop = "int y[50]; shoal_for((range(i, 0, 50), out(y, 50)), { y[i] = 1; });"
     log = build_and_run(tmp_path, loop, SHOAL_LOG=1, **mock_cuda).stderr

@@ -3,6 +3,7 @@
 import shutil
 
 import machine
+import program
 import pytest
 from binding import BUILD, ROOT
 
@@ -15,10 +16,10 @@ def run_ranks(count, *command, **settings):
 
 @pytest.mark.parametrize("ranks", [1, 2, 3])
 def test_ranks_combine_their_results(device, ranks):
-    program = BUILD / "tests" / "across"
-    if not program.exists() or not shutil.which("mpirun"):
+    across = BUILD / "tests" / "across"
+    if not across.exists() or not shutil.which("mpirun"):
         pytest.skip("MPI is not installed")
-    done = run_ranks(ranks, program, SHOAL_DEVICE=device)
+    done = run_ranks(ranks, across, SHOAL_DEVICE=device)
     assert done.returncode == 0, done.stdout + done.stderr
     assert sorted(done.stdout.splitlines()) == [f"rank {rank} agrees" for rank in range(ranks)]
 
@@ -53,8 +54,9 @@ def test_ranks_take_the_cards_in_turn(tmp_path, mock_cuda, name, cards):
     if not shutil.which("mpicc"):
         pytest.skip("MPI is not installed")
     (tmp_path / "main.c").write_text(TURNS)
-    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    built = machine.run("mpicc", f"-I{ROOT / 'include'}", tmp_path / "main.c", "-o", tmp_path / "main", *libraries)
+    built = machine.run(
+        "mpicc", f"-I{ROOT / 'include'}", tmp_path / "main.c", "-o", tmp_path / "main", *program.linking()
+    )
     assert built.returncode == 0, built.stderr
     done = run_ranks(3, tmp_path / "main", name, MOCK_CUDA_CARDS=2, **mock_cuda)
     assert sorted(done.stdout.split()) == [f"cuda:{card}" for card in cards], done.stderr

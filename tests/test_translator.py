@@ -3,6 +3,7 @@
 import shutil
 
 import machine
+import program
 import pytest
 from binding import BUILD, ROOT
 
@@ -25,8 +26,7 @@ def compile_with(compiler, *arguments):
 
 def build(folder, source, compiler, *options):
     (folder / "main.c").write_text(source)
-    libraries = [f"-L{BUILD / 'lib'}", "-lshoal", "-lm", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    compile_with(compiler, folder / "main.c", *options, "-o", folder / "main", *libraries)
+    compile_with(compiler, folder / "main.c", *options, "-o", folder / "main", *program.linking())
     return folder / "main"
 
 

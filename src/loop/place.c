@@ -122,8 +122,8 @@ int place_and_run(placement *placement, body *body, job *job, const struct job *
         is_automatic && !original->array && !job->team && !placement->is_compared && job->iterations;
     const choice choice = choose(placement, body, original, is_automatic);
     TRY(choice.venue == ON_GPU ? find_named(original, &placement->device) : find_at(choice.venue, &placement->device));
-    log_line("%s:%d: %lld iterations go to %s, because %s", job->site->file, job->site->line,
-             (long long)job->iterations, placement->device->name, choice.reason);
+    log_line("%s:%d: %lld %s to %s, because %s", job->site->file, job->site->line, (long long)job->iterations,
+             job->iterations == 1 ? "iteration goes" : "iterations go", placement->device->name, choice.reason);
     TRY(check_order(placement, body, job, is_automatic));
 
     course course;
