@@ -21,7 +21,8 @@ int64_t bins_copies(device *device, const job *job, const tiling *tiling) {
     const int64_t budget = smaller(device_is_host(device) ? 256 << 20 : 1 << 30, (int64_t)device->memory / 8);
     const int64_t worthwhile =
         smaller(budget / bytes, job->iterations * 64 / bytes + tiling->form.group) / tiling->form.group;
-    return clamp(worthwhile, 1, smaller(tiling->groups, device_is_host(device) ? 256 : 4 * device->processors));
+    return clamp(worthwhile, 1,
+                 smaller(tiling->groups, device_is_host(device) ? 256 : PRIVATE_WAVES * device->processors));
 }
 
 int bins_make(device *device, const shoal_clause *sum, const tiling *tiling, shoal_array **bins) {

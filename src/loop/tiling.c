@@ -27,10 +27,19 @@ enum {
     SEARCH_STEPS = 256,
 
     /* The same bounds a heavy tile, so that launches can be short. A light one may be this much longer. */
-    LIGHT_STEPS = 4096
+    LIGHT_STEPS = 4096,
+
+    /* A tile may grow to this many steps only to spare launches, since its iterations could be slow. */
+    SAFE_STEPS = 16
 };
 
 static bool has_totals(const job *job) { return job->has_numbers || job->has_bins; }
+
+static bool has_real_bins(const job *job) {
+    for (int k = 0; k < job->clause_count; k++)
+        if (is_bins(job->clauses[k]) && !type_is_integer(job->clauses[k]->type)) return true;
+    return false;
+}
 
 /* Adjacent iterations become one wide access only if every row starts on a multiple of them. */
 static int vector_width(const body *body, const job *job) {
@@ -109,7 +118,14 @@ static void choose_gpu(const device *device, const body *body, const job *job, t
     const int64_t tiles = (int64_t)device->processors * (is_light_sum ? TILE_WAVES : LOOP_WAVES);
     int64_t steps = larger(job->iterations / each / form->group / tiles, 1);
     steps = smaller(steps, body->is_light ? LIGHT_STEPS : SEARCH_STEPS);
-    if (!has_totals(job)) steps = smaller(steps, job->first_count ? SEARCH_STEPS : each * form->depth > 1 ? 1 : 16);
+
+    /* With private bins a launch has few groups, and the host waits for each launch. */
+    if (has_real_bins(job)) {
+        const int64_t at_once = each * form->group * PRIVATE_WAVES * device->processors;
+        steps = larger(steps, smaller(divide_up(job->iterations, at_once), SAFE_STEPS));
+    }
+    if (!has_totals(job))
+        steps = smaller(steps, job->first_count ? SEARCH_STEPS : each * form->depth > 1 ? 1 : SAFE_STEPS);
     cut(plan, columns->value, each << plan->team_shift, (int64_t)form->depth * (form->group >> plan->team_shift),
         steps);
 }

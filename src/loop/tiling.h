@@ -8,6 +8,9 @@
 
 #include "loop/loop_plan.h"
 
+/* At most this many groups a multiprocessor get private bins. */
+enum { PRIVATE_WAVES = 4 };
+
 /* With the body, all that a kernel's text depends on. */
 typedef struct form {
     const body *body;
