@@ -44,11 +44,10 @@ def test_the_checks_of_clauses_take_every_kind_of_pointer(tmp_path, compiler):
         #endif
         int main(int count, char **words) {
             float x[1] = {2}, y[1] = {3}, varying[count], total = 0, *__restrict p = x; SPAN(q, y);
-            shoal_for((range(i, 0, 1), in(p, 1), inout(q, 1), out(varying, count), sum(total), on("serial")),
-                      { varying[i] = q[i] *= p[i]; total++; });
+            shoal_for((range(i, 0, 1), in(p, 1), inout(q, 1), out(varying, count), maximum(total), on("serial")),
+                      { varying[i] = q[i] *= p[i]; if (total < 1) total = 1; });
             return !words || printf("%d", (int)(varying[0] + y[0] + total)) < 0;
-        }
-        """
+        }\n"""
     built = build_source(tmp_path, source, compiler)
     assert built.returncode == 0, built.stderr
     assert machine.run(tmp_path / "main").stdout == "13"

@@ -49,8 +49,8 @@ static bool load(affine *a, const shoal_clause *clause, int64_t element) {
     const shoal_value value =
         value_load(clause->type, (const char *)clause->data + (size_t)element * element_size(clause));
     *a = (affine){.start = value.as.integer};
-    return value.kind != SHOAL_VALUE_UNSIGNED ||
-           (a->start >= 0 && (element_size(clause) == 8 || a->start <= INT32_MAX)); /* else it may be meant to wrap */
+    if (clause->type == SHOAL_UINT32) return a->start <= INT32_MAX; /* a larger one may be meant to wrap */
+    return value.kind != SHOAL_VALUE_UNSIGNED || a->start >= 0;
 }
 
 /* Leaves the subscripts, if it has them, at the start of `stack`. False if this run may not make the access. */
