@@ -130,6 +130,8 @@ TEST(the_cure_follows_the_use) {
     BREAKS_RULE("list it with out()", (range(i, 0, 1), in((part->p), 1)), { part->p[i] = 1; });
     BREAKS_RULE("`whole.n` is listed as read-only", (range(i, 0, 1), val((whole.n))), { whole.n++; });
     BREAKS_RULE("`part->p` is listed as read-only", (range(i, 0, 1), in((part->p), 1)), { ++part->p[i]; });
+    int *inside = &whole.n;
+    BREAKS_RULE("`part->n` overlaps `inside`", (range(i, 0, 1), val((part->n)), out(inside, 1)), { inside[i] = part->n; });
     BREAKS_RULE("listed twice", (range(i, 0, 1), in((part->p), 1), out((part->p), 1)), {});
     BREAKS_RULE("is not a name or a member", (range(i, 0, 9), val((*part->p))), {});
 #pragma GCC diagnostic push

@@ -63,8 +63,8 @@ typedef struct shoal_clause {
     const char *text;       /* a range's bounds, a struct type, a shared block, a device, or shoal_emit's variable */
     const void *data;       /* the variable, the memory or the array */
     int rank;               /* how many extents there are */
-    shoal_value extents[3]; /* for a range, its bounds */
-    size_t sizes[3];        /* of p[0], p[0][0] and p[0][0][0] */
+    shoal_value extents[3]; /* for a range, its bounds; for a member in val(), its address */
+    size_t sizes[3];        /* of p[0], p[0][0] and p[0][0][0]; or of such a member's copy, and of itself */
 
     /* The library sets these for the serial copy. */
     void *view;       /* the elements, or the running value of a result */
@@ -77,6 +77,8 @@ static inline void shoal_append_(shoal_clause *list, const void *value) {
         __builtin_memcpy((char *)list->view + (size_t)list->shape[1] * size, value, size);
     list->shape[1]++;
 }
+
+static inline shoal_value shoal_place_(const volatile void *member) { return shoal_value_unsigned((uintptr_t)member); }
 
 typedef struct shoal_progress {
     shoal_progress_function *function;
@@ -270,7 +272,7 @@ template <class T> std::false_type shoal_points_to_(...);
      SHOAL_UNPACK_ checks shoal_clause SHOAL_PASTE_(shoal_item_, id) = SHOAL_FIELDS_(SHOAL_TEXT_ x, __VA_ARGS__);), (), (), (), ())
 #define SHOAL_MEMBER_COPY_(id, x, checks, T, type, text) SHOAL_MEMBER_ITEM_(id, x, \
     (SHOAL_UNPACK_ checks const T SHOAL_PASTE_(shoal_copy_, id) = x;), \
-    SHOAL_CLAUSE_VAL, type, text, &SHOAL_PASTE_(shoal_copy_, id), 0, (SHOAL_NO_EXTENT_), (sizeof(T)))
+    SHOAL_CLAUSE_VAL, type, text, &SHOAL_PASTE_(shoal_copy_, id), 0, (shoal_place_(&x)), (sizeof(T), sizeof x))
 
 #define SHOAL_CLAUSE_range(...) \
     SHOAL_OR_ELSE_(SHOAL_JOIN_(SHOAL_RANGE_OF_, SHOAL_COUNT_(__VA_ARGS__)), SHOAL_BAD_RANGE_)(__VA_ARGS__)

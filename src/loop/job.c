@@ -124,6 +124,22 @@ static int check_overlaps(job *job) {
     return 0;
 }
 
+/* A device has a copy of a member in val(), where the serial copy reads the member itself. */
+static int check_member_is_constant(const job *job, const shoal_clause *member) {
+    const uintptr_t start = (uintptr_t)member->extents[0].as.integer;
+    for (int k = 0; k < job->clause_count; k++) {
+        const shoal_clause *other = job->clauses[k];
+        if (!job->bytes[k] || !(is_written(other) || is_result(other)) ||
+            (is_array(other) && !device_is_host(array_device(other->data))))
+            continue;
+        if (start < start_of(other) + job->bytes[k] && start_of(other) < start + member->sizes[1])
+            return fail(SHOAL_ERROR_LOOP,
+                        "`%s` overlaps `%s`, which the loop writes: copy it to a variable, and list that", member->name,
+                        other->name);
+    }
+    return 0;
+}
+
 static int bit_length(int64_t value) { return value ? log2_down((value < 0 ? ~value : value) | 1) + 1 : 0; }
 
 static int read_clause(job *job, shoal_clause *clause, size_t *bytes) {
@@ -157,6 +173,9 @@ int job_read(job *job, const shoal_site *site, shoal_clause *const *clauses) {
         TRY(read_clause(job, clauses[job->clause_count], &job->bytes[job->clause_count]));
     }
     TRY(count_iterations(job));
+    for (int k = 0; k < job->clause_count; k++)
+        if (clauses[k]->kind == SHOAL_CLAUSE_VAL && clauses[k]->sizes[1])
+            TRY(check_member_is_constant(job, clauses[k]));
     return check_overlaps(job);
 }
 
