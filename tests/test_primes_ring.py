@@ -87,7 +87,6 @@ def test_both_ends_of_each_length_agree_with_gmp(device, path, k, c):
 
 def test_a_transform_that_is_too_short_says_so(device, path):
     """From safe words to far too wide ones. A wrong answer with little round-off would fail ring_check."""
-    machine.thin_out(device, path == "plain")
     cases = [(k, n, c, 256) for k, c in [(1, -1), (3, 1)] for n in range(20 * 256, 28 * 256, 64)]
     cases += [(2**32 - 1, n, 1, 256) for n in range(2400, 3300, 100)]
     verdicts = [line["verdict"] for line in ring_check(device, "edges", path, 2, *spelled(cases))]

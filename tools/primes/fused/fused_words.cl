@@ -38,13 +38,16 @@ SHOAL_FUNCTION double weigh(quartet of, int word, double value) {
 }
 
 /* Adding ROUNDER leaves no bits for a fraction. The round-off is kept as the high half of a double's bits, whose order
-   is that of their values, with NaN last. */
+   is that of their values, with NaN last. A sum near 2^50 has too few bits left to show its error, so its size over
+   2^51 counts as round-off too. */
 #define ROUNDER 0x1.8p52
 SHOAL_FUNCTION double unweigh(quartet of, int word, double value, int32_t *round_off) {
     double inverse = of.inverse * of.factors[4 + word];
     if (of.marks >> word & 1) inverse = times_power_of_two(inverse, 1);
     const double sum = fma(value, inverse, ROUNDER) - ROUNDER;
-    *round_off = max(*round_off, bits_of(fma(value, inverse, -sum)).halves[1] & INT32_MAX);
+    const int32_t distance = bits_of(fma(value, inverse, -sum)).halves[1] & INT32_MAX;
+    const int32_t size = (bits_of(sum).halves[1] & INT32_MAX) - (51 << 20);
+    *round_off = max(*round_off, max(distance, size));
     return sum;
 }
 
