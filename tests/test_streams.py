@@ -163,7 +163,7 @@ def test_a_part_has_the_values_that_the_whole_has(device):
         whole = read_part(stream, 0).ravel()
         for start in generator("parts").integers(0, whole.size - 3000, 9):
             assert_same(read_part(stream, 0, start, 3000), whole[start : start + 3000])
-        with pytest.raises(ShoalError, match="do(es)? not lie within the result's 29970"):
+        with pytest.raises(ShoalError, match=r"do(es)? not lie within the result's 29970"):
             read_part(stream, 0, whole.size, 1)
         with pytest.raises(ShoalError, match="there is no result 1"):
             read_part(stream, 1)

@@ -27,7 +27,7 @@ static void transform(writer *out, int *values, int radix);
 /* Each root is its larger part times 1 + i * tangent, so that a pair of outputs takes six multiply-adds. */
 static void transform_by_halves(writer *out, int *values, int radix) {
     const int half = radix / 2;
-    int even[MOST_RADIX], odd[MOST_RADIX];
+    int even[MOST_RADIX] = {0}, odd[MOST_RADIX] = {0};
     for (int k = 0; k < radix; k++) (k % 2 ? odd : even)[k / 2] = values[k];
     transform(out, even, half);
     transform(out, odd, half);
@@ -74,7 +74,7 @@ static void transform_odd(writer *out, int *values, int radix) {
 /* Good's reordering, which needs no roots between factors that share no divisor. */
 static void transform_by_factors(writer *out, int *values, int rows, int columns) {
     const int radix = rows * columns;
-    int by_row[MOST_RADIX][MOST_RADIX], by_column[MOST_RADIX][MOST_RADIX];
+    int by_row[MOST_RADIX][MOST_RADIX] = {{0}}, by_column[MOST_RADIX][MOST_RADIX] = {{0}};
     for (int r = 0; r < rows; r++) {
         for (int c = 0; c < columns; c++) by_row[r][c] = values[(r * columns + c * rows) % radix];
         transform(out, by_row[r], columns);
@@ -101,7 +101,7 @@ static void transform(writer *out, int *values, int radix) {
 
 void butterfly_write(FILE *to, int stage, int radix) {
     writer out = {to, radix};
-    int values[MOST_RADIX];
+    int values[MOST_RADIX] = {0};
     fprintf(to, "SHOAL_TABLE double TURNS_%d[] = {", stage);
     for (int k = 0; k < radix; k++) fprintf(to, "%a, %a, ", (double)turn_by(k, radix).re, (double)turn_by(k, radix).im);
     fprintf(to, "};\nSHOAL_FUNCTION void butterfly_%d(number *v) {\n", stage);

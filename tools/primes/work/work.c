@@ -129,7 +129,7 @@ static int choose(worker *worker, assignment *chosen, bool *is_any) {
 static void strike_out(worker *worker, const bytes *file, const assignment *done, bool is_dropped, bytes *rest) {
     const int reached = assignment_stage_end(done);
     line line = {0};
-    for (assignment now; next_assignment(worker, file, &line, &now);) {
+    for (assignment now = {0}; next_assignment(worker, file, &line, &now);) {
         if (now.kind != done->kind || now.exponent != done->exponent || now.low != done->low ||
             strcmp(now.identifier, done->identifier) != 0)
             continue;
