@@ -45,10 +45,12 @@ UINT64 = 9
 
 
 def load_shoal(options):
+    """On the device that arrays get, by its name: `auto` would keep loops as short as these on the CPU."""
     shoal = c.CDLL(str(options.build / "lib" / "libshoal.so.0"))
-    shoal.shoal_error.restype = c.c_char_p
+    shoal.shoal_error.restype = shoal.shoal_find_device.restype = c.c_char_p
     shoal.shoal_create.restype = shoal.shoal_batch_power.restype = c.c_void_p
-    if shoal.shoal_use(options.device.encode()):
+    device = shoal.shoal_find_device(options.device.encode(), 0, None)
+    if not device or shoal.shoal_use(device):
         sys.exit(shoal.shoal_error().decode())
     return shoal
 
