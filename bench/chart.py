@@ -28,7 +28,6 @@ LARGE_HEADLINES = {
     "tf 130000001 74 75": "Trial factoring, 74 to 75 bits",
     "ecm, 33792 curves of 997 bits, warm": "Elliptic curves, 997 bits",
     "prp 136279841 --iterations 30000": "Primality test of 2^136279841 - 1",
-    "llr 3*2^382449+1": "Primality proof of 3*2^382449 + 1",
 }
 LEVEL = 1.05
 WIDTH, MARGIN, ROW, BARS_LEFT, BARS_WIDTH, FIGURES_LEFT = 920, 16, 24, 310, 270, 630

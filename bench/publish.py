@@ -68,6 +68,7 @@ CPU_ROWS = [
     ("Mandelbrot, 2048x2048", "mandelbrot 2048x2048"),
     ("Search of 252^3", "search 252x252x252"),
 ]
+SQUARINGS = [*(f"prp {p} --iterations 30000" for p in (136279841, 82589933, 57885161)), "llr 3*2^382449+1"]
 
 
 def timed_row(record, hardware, job, contenders):
@@ -86,6 +87,10 @@ def rows_of_pages(record):
             rate_text(record["large"][jobs[0]]["figure"]),
         ]
 
+    def beside_peer(job):
+        own, figure = rates(job)
+        return [own, record["large"][job]["peer"], figure]
+
     curves = {"`(2^499-1)/20959`, 485 bits": 485, "`2^997-1`, 997 bits": 997}
     powers = {256: 21, 512: 20, 1024: 18, 2048: 16, 4096: 15}
     return {
@@ -94,6 +99,7 @@ def rows_of_pages(record):
         "big.md": [
             [str(bits), f"2^{rows}", *rates(f"{2**rows} powers of {bits} bits")] for bits, rows in powers.items()
         ],
+        "primes-squaring.md": [[f"`{job}`", *beside_peer(job)] for job in SQUARINGS],
         "primes-tf.md": [[f"`{low} {low + 1}`", *rates(f"tf 130000001 {low} {low + 1}")] for low in (74, 76, 94)],
         "primes-ecm.md": [
             [label, *rates(*(f"ecm, 33792 curves of {bits} bits, {cache}" for cache in ("warm", "cold")))]
