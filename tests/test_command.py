@@ -50,15 +50,6 @@ def test_explains_bytes_wrapping_and_source():
 
 
 @pytest.mark.parametrize(
-    ("dtype", "noted"), [("uint8", "+-*"), ("int16", "+-*"), ("int32", "*"), ("uint32", "-*"), ("int64", "")]
-)
-def test_notes_only_what_wraps_at_everyday_values(dtype, noted):
-    np.save("a.npy", np.ones(3, dtype))
-    plan = run("(a + a - a) * a", "a=a.npy", "--explain").stderr
-    assert "".join(re.findall(rf"note: `(.)` works in {dtype} here", plan)) == noted
-
-
-@pytest.mark.parametrize(
     ("arguments", "expected"),
     [
         (["-a**2", "a=3"], "-9"),

@@ -8,18 +8,11 @@
 #include "formula/name.h"
 #include "formula/weak.h"
 
-/* In 32 bits, a sum or a signed difference wraps only if an operand has reached 2^30, and C's would overflow too. A
-   note on each of those would bury the ones about everyday values. */
-static bool wraps_easily(operation operation, shoal_type type) {
-    if (!type_is_integer(type) || types[type].size == 8) return false;
-    if (operation == OP_ADD) return types[type].size < 4;
-    if (operation == OP_SUBTRACT) return type != SHOAL_INT32;
-    return operation == OP_MULTIPLY || operation == OP_POWER || operation == OP_SQUARE || operation == OP_LEFT_SHIFT;
-}
-
 static void note_wrapping(const graph *graph, operation operation, int result, const word *at) {
     const node *own = &graph->nodes[result];
-    if (!wraps_easily(operation, own->type) || graph->is_dry || !log_is_on()) return;
+    const bool may_wrap = operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_MULTIPLY ||
+                          operation == OP_POWER || operation == OP_SQUARE || operation == OP_LEFT_SHIFT;
+    if (!may_wrap || !type_is_integer(own->type) || types[own->type].size == 8 || graph->is_dry || !log_is_on()) return;
     const bool is_signed = types[own->type].kind == KIND_SIGNED;
     const long long highest = (1LL << (8 * types[own->type].size - is_signed)) - 1;
     log_line(
