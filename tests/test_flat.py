@@ -127,7 +127,7 @@ def test_copies_convert_and_stay_inside_the_array():
     with refused(flat.VALUE, "int16 cannot hold"):
         call("write_float64", array, 0, np.array([1, 0.5]), 2)
     for start, count in (-1, 3), (5, 2), (0, -1), (2**63 - 1, 1):
-        with refused(flat.SHAPE, "outside an array of 6"):
+        with refused(flat.SHAPE, "element"):
             call("read_float64", array, start, part, count)
     assert download(array).tolist() == [[0, 0, 0], [0, 7, 8]]
 

@@ -66,7 +66,7 @@ def test_there_is_no_chart_without_peers_or_with_a_wrong_result(tmp_path):
 
 def test_a_run_replaces_only_its_own_figures(tmp_path, capsys):
     large_numbers.show(large_numbers.Row("tf 130000001 74 75", "GHz-days a day", 3000, 11100, "mfaktc", 1000))
-    large_numbers.show(large_numbers.Row("llr 3*2^382449+1", "µs a squaring", 16, 25, "proth20", 80, is_time=True))
+    large_numbers.show(large_numbers.Row(publish.SQUARINGS[0], "µs a squaring", 16, 25, "PRPLL", 80, is_time=True))
     large_numbers.show(large_numbers.Row("65536 powers of 2048 bits", "a second", 7e5, None, "CGBN", 1e5))
     (tmp_path / "large.txt").write_text(capsys.readouterr().out, encoding="utf-8")
     run = saved_run(tmp_path, "cuda", "nvidia", "H100", [("sort 2^28", "shoal cuda", 500), ("sort 2^28", "cub", 1000)])
@@ -77,7 +77,7 @@ def test_a_run_replaces_only_its_own_figures(tmp_path, capsys):
     assert re.search(r"\| `sort`, 2\^28 32-bit keys \| 500 \| \d+ \| CUB \| 1000 \| 2.00 \|", files["performance.md"])
     assert "| `74 75` | 3,000 | 1,000 |" in files["primes-tf.md"]
     assert "| 2048 | 2^16 | 7.00e5 | 1.00e5 |" in files["big.md"]
-    assert re.search(r">5.00</text>\n.*>16 µs a squaring; proth20 80<", files["speed.svg"])
+    assert re.search(r">5.00</text>\n.*>16 µs a squaring; PRPLL 80<", files["speed.svg"])
 
 
 def test_another_cards_figures_are_not_published(tmp_path):
