@@ -38,7 +38,7 @@ def test_the_first_exercise_has_a_plain_log_and_a_clear_error(tmp_path):
     build = ["cc", f"-I{ROOT}/include", "add.c", f"-L{library}", "-lshoal", f"-Wl,-rpath,{library}"]
     subprocess.run(build, cwd=tmp_path, check=True)
     log = start(["env", "SHOAL_LOG=1", "./a.out"], tmp_path, "cpu", subprocess.STDOUT).stdout
-    assert log.count("4 bytes to the device") == 2 and "ran map" in log and "wraps" not in log
+    assert log.count("4 bytes to the device") == 2 and "ran map" in log and "wraps outside" in log
     assert log.endswith("the array has 1 element, in the shape (1,), but the count is 4: pass 1 for all of it\n")
 
 
