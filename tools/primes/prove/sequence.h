@@ -3,6 +3,7 @@
 #define PRIMES_PROVE_SEQUENCE_H
 
 #include "chain.h"
+#include "count.h"
 
 /* The ring's registers. A sequence has the last three to itself. */
 enum { VALUE, PRODUCT, START, SCRATCH, REGISTERS };
@@ -36,7 +37,7 @@ void chain_pass(chain *chain, int64_t position, const mpz_t value);
 void chain_drop_jacobi(chain *chain);
 
 /* The number of the bit below k's highest. */
-static inline int second_bit(uint64_t k) { return 62 - __builtin_clzll(k); }
+static inline int second_bit(uint64_t k) { return bit_length(k) - 2; }
 
 /* Sets a register to a small number. */
 int chain_set(chain *chain, int to, long value);

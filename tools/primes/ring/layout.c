@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "count.h"
 #include "tuning.h"
 
 /* Short transforms cost little, so they come in fewer lengths, which leaves fewer kernels to compile. */
@@ -15,7 +16,7 @@ enum { MOST_WEIGHTED_K_BITS = 30 };
 enum { FOLD_SPARE_BITS = 8, ADDEND_BITS = 32 };
 
 static int64_t length_step(int64_t length) {
-    const int64_t octave = INT64_C(1) << (63 - __builtin_clzll((uint64_t)length));
+    const int64_t octave = INT64_C(1) << (bit_length((uint64_t)length) - 1);
     return octave / (length < FINE_LENGTHS_FROM ? 4 : 8);
 }
 
@@ -29,12 +30,12 @@ int64_t length_after(int64_t length) {
 }
 
 static layout weighted_layout(form form, int64_t length) {
-    const int k_bits = 63 - __builtin_clzll(form.k);
+    const int k_bits = bit_length(form.k) - 1;
     return (layout){.form = form, .weighting = {form.k, k_bits, form.c, form.n + k_bits, length}};
 }
 
 static layout padded_layout(form form, int64_t length) {
-    const int k_bits = 64 - __builtin_clzll(form.k);
+    const int k_bits = bit_length(form.k);
     for (int64_t width = 2 * form.n / length + 1;; width++) {
         const int64_t fold_bits = k_bits + form.n % width + width;
         const int64_t top_bits = (fold_bits > ADDEND_BITS ? fold_bits : ADDEND_BITS) + FOLD_SPARE_BITS;

@@ -9,6 +9,7 @@
 #include <shoal.h>
 #include <stdlib.h>
 
+#include "count.h"
 #include "host.h"
 #include "powers.h"
 #include "report.h"
@@ -85,7 +86,7 @@ static int clear_errors(plain *plain) {
 /* The matrix is about square. */
 static int64_t choose_rows(int64_t length, int64_t points) {
     if (length < MATRIX_FROM || !is_on_host()) return points;
-    return INT64_C(1) << (64 - __builtin_clzll((uint64_t)points)) / 2;
+    return INT64_C(1) << bit_length((uint64_t)points) / 2;
 }
 
 int plain_create(const weighting *weighting, plain **made) {

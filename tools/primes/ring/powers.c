@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "count.h"
 #include "report.h"
 
 static long double complex *make_table(long double complex logarithm, int64_t count, int64_t step, int64_t size) {
@@ -11,7 +12,7 @@ static long double complex *make_table(long double complex logarithm, int64_t co
 }
 
 powers powers_create(long double complex logarithm, int64_t count) {
-    const int fine_bits = (64 - __builtin_clzll((uint64_t)count)) / 2;
+    const int fine_bits = bit_length((uint64_t)count) / 2;
     const int64_t step = INT64_C(1) << fine_bits;
     return (powers){fine_bits, make_table(logarithm, count, 1, step),
                     make_table(logarithm, count, step, count / step + 1)};

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "carry.h"
+#include "count.h"
 #include "fold.h"
 #include "fused/fused.h"
 #include "host.h"
@@ -38,7 +39,7 @@ void modulus_set(mpz_t modulus, form form) {
 }
 
 static bool is_small(form form) {
-    const int k_bits = form.k == 1 && form.c < 0 ? 0 : 64 - __builtin_clzll(form.k);
+    const int k_bits = form.k == 1 && form.c < 0 ? 0 : bit_length(form.k);
     return form.n < FEWEST_DEVICE_BITS - k_bits;
 }
 
