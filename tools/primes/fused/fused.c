@@ -122,7 +122,7 @@ static shoal_array *make_spectrum(const fused *fused) {
     return shoal_empty(SHOAL_COMPLEX128, 4 * strips(fused) * (fused->recipe.couples + fused->recipe.plan.band - 1));
 }
 
-static int prepare(fused *fused) {
+static int prepare(fused *fused, bool may_carry) {
     const weighting *weighting = &fused->weighting;
     recipe *recipe = &fused->recipe;
     card card;
@@ -133,7 +133,7 @@ static int prepare(fused *fused) {
                     (long long)weighting->length);
     recipe->couples = couples_of(weighting, &recipe->plan);
     recipe->is_negacyclic = weighting->c > 0;
-    recipe->depth = carry_depth(weighting);
+    recipe->depth = may_carry ? carry_depth(weighting) : 0;
     kernels_make(recipe, fused->kernels);
     TRY(tables_create(weighting, &recipe->plan, &fused->tables));
     fused->spectrum = make_spectrum(fused);
@@ -143,10 +143,10 @@ static int prepare(fused *fused) {
     return fused->spectrum && fused->boxes && fused->turns && fused->worst ? 0 : fail_library();
 }
 
-int fused_create(const weighting *weighting, fused **made) {
+int fused_create(const weighting *weighting, bool may_carry, fused **made) {
     *made = allocated(calloc(1, sizeof **made));
     (*made)->weighting = *weighting;
-    const int status = prepare(*made);
+    const int status = prepare(*made, may_carry);
     if (status) {
         fused_free(*made);
         *made = NULL;

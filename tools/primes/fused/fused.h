@@ -12,7 +12,8 @@
 
 typedef struct fused fused;
 
-int fused_create(const weighting *weighting, fused **made);
+/* Without `may_carry`, as for padded words, the kernel that carries is not compiled. */
+int fused_create(const weighting *weighting, bool may_carry, fused **made);
 void fused_free(fused *fused);
 
 /* The sums of a times b, which may be the same array. */

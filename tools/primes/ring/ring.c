@@ -114,7 +114,8 @@ static int start_on_device(ring *ring, bool tuned) {
     free(zeros);
     if (!has_room) return fail_library();
     if (ring->layout.is_padded) TRY(fold_create(&ring->layout, &ring->fold));
-    return tuned ? fused_create(weighting, &ring->fused) : plain_create(weighting, &ring->plain);
+    return tuned ? fused_create(weighting, !ring->layout.is_padded, &ring->fused)
+                 : plain_create(weighting, &ring->plain);
 }
 
 static void start_on_host(ring *ring) {
@@ -231,7 +232,7 @@ int ring_multiply(ring *ring, int x, int by, int addend) {
 }
 
 int ring_square(ring *ring, int x, int64_t count, int addend) {
-    if (count > 1 && ring->fused && !ring->layout.is_padded && fused_can_carry(ring->fused)) {
+    if (count > 1 && ring->fused && fused_can_carry(ring->fused)) {
         TRY(fused_square(ring->fused, ring->words[x], count, addend, ring->sums));
         return carry_sums(&ring->layout.weighting, ring->sums, addend, ring->words[x]);
     }
