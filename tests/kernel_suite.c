@@ -1,4 +1,5 @@
 /* Group kernels, against plain C. */
+#include <pthread.h>
 #include <shoal/kernel.h>
 #include <stdio.h>
 
@@ -414,6 +415,32 @@ TEST(a_recording_replays_its_launches_in_order) {
     shoal_free(x);
 }
 
+enum { REPLAYERS = 4, CALLS = 10, REPLAYS = 67 };
+
+/* Returns NULL if every call succeeded. */
+static void *replay_repeatedly(void *recording) {
+    for (int k = 0; k < CALLS; k++)
+        if (shoal_recording_replay(recording, REPLAYS)) return recording;
+    return NULL;
+}
+
+TEST(threads_replay_one_recording_in_turn) {
+    need_groups();
+    uint32_t wanted[STIR_COUNT] = {7};
+    shoal_array *x = shoal_from(wanted, STIR_COUNT), *y = shoal_empty(SHOAL_UINT32, STIR_COUNT);
+    shoal_recording *recording = shoal_recording_create();
+    record_round(recording, x, y, 1);
+    pthread_t threads[REPLAYERS];
+    void *failures[REPLAYERS];
+    for (int k = 0; k < REPLAYERS; k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, replay_repeatedly, recording), 0);
+    for (int k = 0; k < REPLAYERS; k++) pthread_join(threads[k], &failures[k]);
+    for (int k = 0; k < REPLAYERS; k++) assert_null(failures[k]);
+    rounds_on_host(wanted, 1, REPLAYERS * CALLS * REPLAYS);
+    assert_stirred(x, wanted);
+    shoal_recording_free(recording), shoal_free(x), shoal_free(y);
+}
+
 TEST(a_recording_refuses_what_would_fault) {
     need_groups();
     uint32_t wanted[STIR_COUNT] = {7};
@@ -454,6 +481,7 @@ int main(void) {
         cmocka_unit_test(arguments_are_converted_or_refused),
         cmocka_unit_test(bad_source_is_refused_with_its_line),
         cmocka_unit_test(a_recording_replays_its_launches_in_order),
+        cmocka_unit_test(threads_replay_one_recording_in_turn),
         cmocka_unit_test(a_recording_refuses_what_would_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
