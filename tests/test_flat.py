@@ -94,7 +94,7 @@ def test_a_formula_over_host_memory_is_one_call(chosen):
     with refused(flat.SHAPE, "3 elements, in the shape (3,), but `result_size` is 2"):
         column_means(3, 2)
     assert (count[0], means.any()) == (3, False)
-    with refused(flat.SHAPE, "do not fill rows of 5"):
+    with refused(flat.SHAPE, "cannot fill rows of 5"):
         column_means(5, 4)
     column_means(3, 4)
     assert means.tolist() == [*(frame.reshape(4, 3) - dark).mean(0) * 1.5, 0]

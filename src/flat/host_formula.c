@@ -24,8 +24,8 @@ static int find_shape(const operand *own, const char *name, shape *found) {
     TRY(check_memory(own->data, own->count, name));
     if (own->columns < 0 || (own->columns && own->count % own->columns))
         return fail(SHOAL_ERROR_SHAPE,
-                    "`%s` has %lld elements, which do not fill rows of %lld: pass its columns, or 0 for a vector", name,
-                    own->count, own->columns);
+                    "`%s` has %lld element%s, which cannot fill rows of %lld: pass its columns, or 0 for a vector",
+                    name, own->count, own->count == 1 ? "" : "s", own->columns);
     *found = own->columns ? (shape){2, {own->count / own->columns, own->columns}} : (shape){1, {own->count}};
     return shape_check_size(found);
 }
@@ -55,8 +55,8 @@ static int give_result(const host_evaluation *own, const shoal_array *result) {
     const long long count = *own->result_count = shoal_count(result);
     if (count <= own->result_size) return shoal_read_as(result, SHOAL_WHOLE, own->type, own->result, count);
     return fail(SHOAL_ERROR_SHAPE,
-                "the result has %lld elements, in the shape %s, but `result_size` is %lld: make room", count,
-                describe_shape(&result->shape).string, own->result_size);
+                "the result has %lld element%s, in the shape %s, but `result_size` is %lld: make room", count,
+                count == 1 ? "" : "s", describe_shape(&result->shape).string, own->result_size);
 }
 
 /* The caller frees the operands' arrays. */
@@ -102,8 +102,8 @@ static int evaluate(void *request) {
 static int add(shoal_type type, operand a, operand b, void *sum, long long count) {
     int code = check_memory(sum, count, "sum");
     if (!code && (count != (a.count == 1 ? b.count : a.count) || (b.count != 1 && b.count != count)))
-        code = fail(SHOAL_ERROR_SHAPE, "`a` has %lld elements, `b` %lld and `sum` %lld: give all three the same count",
-                    a.count, b.count, count);
+        code = fail(SHOAL_ERROR_SHAPE, "`a` has %lld element%s, `b` %lld and `sum` %lld: give all three the same count",
+                    a.count, a.count == 1 ? "" : "s", b.count, count);
     if (code) return status_publish(code);
     long long written;
     return deputy_run(evaluate, &(host_evaluation){"a + b", type, {a, b}, {0}, sum, count, &written});
