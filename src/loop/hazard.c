@@ -159,7 +159,8 @@ hazards hazards_find(const body *body, const job *job) {
     const memory_access *list = body->accesses.list;
     const int count = body->accesses.count;
     if (!count || !job->iterations) return found;
-    affine stack[MOST_STEPS] = {{0}}, positions[MOST_ACCESSES];
+    static _Thread_local affine stack[MOST_STEPS]; /* clearing it each time would add a tenth to a short loop */
+    affine positions[MOST_ACCESSES];
     bool has_position[MOST_ACCESSES];
     for (int k = 0; k < count; k++) {
         const shoal_clause *clause = job->clauses[list[k].clause];
