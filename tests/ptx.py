@@ -7,6 +7,7 @@ SURROUNDINGS = """
 typedef uint32_t u32;
 typedef uint64_t u64;
 #define CUDA 1
+#define HAS_PTX 1
 #define INLINE static inline
 #define UNROLL
 #define ROLLED

@@ -2,7 +2,8 @@
    row, and all of them must make a call whose name starts so.
 
    warp_barrier()            Makes their writes to SHARED memory visible to each other.
-   warp_fetch(word, lane)    Gives that thread's word.
+   warp_fetch(word, lane)    Gives that thread's word. warp_fetch_within(word, lane, width) counts lanes modulo a
+                             constant power of two, among so many neighbours.
    warp_votes(truth)         Gives a bit for each thread.
    group_any(truth)          A group's barrier, which says whether that is true for any thread.
    fetch_add(at, amount)     Adds atomically to a GLOBAL u32 or u64, and gives its old value.
@@ -10,7 +11,7 @@
 #if CUDA
 #define OVERLOADED INLINE
 #define warp_barrier __syncwarp
-#define warp_fetch(word, lane) __shfl_sync(~0u, word, lane)
+#define warp_fetch_within(word, lane, width) __shfl_sync(~0u, word, lane, width)
 #define warp_votes(truth) __ballot_sync(~0u, truth)
 #define group_any __syncthreads_or
 #define fetch_add atomicAdd
@@ -33,8 +34,8 @@ INLINE u32 count_arrival(u32 *counter, u32 last) {
 #define OVERLOADED INLINE __attribute__((overloadable))
 INLINE void warp_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
 
-INLINE u32 warp_fetch(u32 word, int lane) {
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
+INLINE u32 warp_fetch_within(u32 word, int lane, int width) {
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, %2, -1;" : "+r"(word) : "r"(lane), "r"((32 - width) << 8 | 31));
     return word;
 }
 
@@ -67,6 +68,8 @@ INLINE u32 count_arrival(GLOBAL u32 *counter, u32 last) {
     return last;
 }
 #endif
+
+#define warp_fetch(word, lane) warp_fetch_within(word, lane, 32)
 
 /* Whether this group is the last of `count` to call with this counter, which then returns to 0. If so, it sees all
    that the others wrote before their calls. */

@@ -1,11 +1,5 @@
 /* A team is TEAM neighbouring threads, a power of two up to 32, that hold one number between them. `board` is SHARED,
    with a word for each thread. The whole group must call these functions together. */
-#if defined(CUDA) || defined(POINTERS_NVIDIA)
-#define HAS_PTX 1
-#else
-#define HAS_PTX 0
-#endif
-
 INLINE int team_member() { return thread_index() % TEAM; }
 INLINE int team_leader() { return thread_index() - team_member(); }
 
@@ -16,23 +10,14 @@ INLINE void team_meet() {}
 INLINE u64 team_fetch(u64 value, int from, LOCAL u64 *board) { return value; }
 INLINE bool team_any(bool truth, LOCAL u64 *board) { return truth; }
 
-#elif HAS_PTX
-INLINE void team_meet() { asm volatile("bar.warp.sync -1;" ::: "memory"); }
-
-INLINE u32 team_fetch_half(u32 value, int from) {
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, %2, -1;" : "+r"(value) : "r"(from), "n"((32 - TEAM) << 8 | 31));
-    return value;
-}
+#elif HAS_WARPS
+INLINE void team_meet() { warp_barrier(); }
 
 INLINE u64 team_fetch(u64 value, int from, LOCAL u64 *board) {
-    return (u64)team_fetch_half((u32)(value >> 32), from) << 32 | team_fetch_half((u32)value, from);
+    return (u64)warp_fetch_within((u32)(value >> 32), from, TEAM) << 32 | warp_fetch_within((u32)value, from, TEAM);
 }
 
-INLINE bool team_any(bool truth, LOCAL u64 *board) {
-    u32 votes = truth;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(votes));
-    return votes != 0;
-}
+INLINE bool team_any(bool truth, LOCAL u64 *board) { return warp_votes(truth) != 0; }
 
 #else
 INLINE void team_meet() { group_barrier(); }

@@ -7,6 +7,7 @@
 #include "device/launch.h"
 #include "dialect/prelude.h"
 
+EMBEDDED(warp);
 EMBEDDED(batch_plan);
 EMBEDDED(batch_team);
 EMBEDDED(batch_digit);
@@ -44,6 +45,7 @@ static int write_kernel(const device *device, const void *context, text *source)
     text_print(source, "#define DIGIT_BITS %d\n#define TEAM %d\n#define DIGITS %d\n", form->digit_bits, form->members,
                form->digits);
     text_print(source, "#define SEED_SQUARINGS %d\n", seed_squarings(*form));
+    if (device->has_warps) text_add(source, warp_code);
     text_print(source, "%s%s%s%s%s", batch_plan_code, batch_team_code, batch_digit_code, batch_montgomery_code,
                batch_power_gpu_code);
     return 0;

@@ -26,7 +26,7 @@
 #endif
 
 /* SHOAL_LINKAGE_ is SHOAL_INLINED_ for a few limbs, and otherwise this. */
-#if defined(CUDA) || defined(POINTERS_NVIDIA)
+#if HAS_PTX
 #define SHOAL_BIG_PTX_
 #define SHOAL_CALLED_ static __attribute__((noinline))
 

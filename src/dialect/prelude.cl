@@ -8,10 +8,17 @@
    INLINE, UNROLL           Go before a function, and before a loop of constant length.
    ROLLED                   Goes before a loop that is not worth the time to compile copies of.
    group_index(), thread_index(), group_barrier()
-   HAS_WARPS                1 on NVIDIA's cards, whichever the dialect, where kernels may use their instructions.
+   HAS_PTX                  1 on NVIDIA's cards, whichever the dialect, where kernels may use their instructions.
+   HAS_WARPS                1 where that includes those which a warp's threads make together.
    MATH1, MATH2             Call a function of math.h in the precision of its first argument.
    EXCHANGE                 Swaps values between the threads whose indices differ by the bit `distance`, which is below
                             32. The whole group must call it; `scratch` is SHARED, with room for a value a thread. */
+#if defined(CUDA) || defined(POINTERS_NVIDIA)
+#define HAS_PTX 1
+#else
+#define HAS_PTX 0
+#endif
+
 typedef signed char i8;
 typedef short i16;
 typedef int i32;
@@ -39,7 +46,7 @@ INLINE i64 smaller(i64 a, i64 b) { return a < b ? a : b; }
 
 /* Keeps a bool in an integer register, by way of a byte permutation that changes nothing. Where predicates p | q and
    p & q are both needed, NVIDIA's assembler (13.0 and 13.5, and the one in its OpenCL) can turn p ^ (p | q) into p. */
-#if defined(CUDA) || defined(POINTERS_NVIDIA)
+#if HAS_PTX
 #define AS_INTEGER(truth)                                \
     {                                                    \
         u32 word = truth;                                \

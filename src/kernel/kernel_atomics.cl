@@ -9,7 +9,7 @@
     SHOAL_OVERLOAD_ T shoal_atomic_sub(space T *at, T value) { return shoal_atomic_add(at, -value); }
 
 /* On NVIDIA's cards a volatile access is a relaxed atomic one, and far cheaper than an update. */
-#if CUDA || defined(POINTERS_NVIDIA)
+#if HAS_PTX
 #define SHOAL_ATOMIC_ACCESS_(space, T)                                                   \
     SHOAL_OVERLOAD_ T shoal_atomic_load(space T *at) { return *(volatile space T *)at; } \
     SHOAL_OVERLOAD_ void shoal_atomic_store(space T *at, T value) { *(volatile space T *)at = value; }
