@@ -42,7 +42,7 @@ def select(device, routine, dtype):
 def sizes(device):
     """m, n and k. The larger make libraries turn to other kernels."""
     small = [(1, 1, 1), (5, 1, 3), (1, 7, 2), (37, 66, 19), (0, 3, 2), (3, 0, 2), (3, 4, 0)]
-    return small + [(128, 64, 32), (300, 257, 131)] * is_thorough(device)
+    return small + [(128, 64, 32), (300, 257, 131)] * is_thorough(device) + [(1030, 1100, 1010)] * is_gpu(device)
 
 
 def scalars(dtype):

@@ -1,7 +1,10 @@
 /* BLAS on opencl. */
+#include <string.h>
+
 #include "base/integer.h"
 #include "linear/blas.h"
 #include "linear/clblast_api.h"
+#include "linear/clblast_tuning.h"
 
 static struct { CLBLAST_FUNCTIONS(VENDOR_POINTER) } api;
 
@@ -20,6 +23,21 @@ static const char *load(void) {
     const char *missing = NULL;
     CLBLAST_FUNCTIONS(VENDOR_LOAD)
     return missing ? specialist_lacks(missing) : NULL;
+}
+
+/* Once for each device, under the lock. If CLBlast refuses the parameters, it keeps its own. */
+static void tune(const device *device, cl_device_id handle) {
+    static bool is_seen[FAMILY_CAPACITY];
+    if (is_seen[device->ordinal]) return;
+    is_seen[device->ordinal] = true;
+    if (!strstr(device->model, "NVIDIA H100")) return;
+#define NAME(name, in_single, in_double) #name,
+#define SINGLE(name, in_single, in_double) in_single,
+#define DOUBLE(name, in_single, in_double) in_double,
+    const char *names[] = {H100_GEMM(NAME)};
+    const size_t singles[] = {H100_GEMM(SINGLE)}, doubles[] = {H100_GEMM(DOUBLE)};
+    api.CLBlastOverrideParameters(handle, "Xgemm", CLBlastPrecisionSingle, COUNT_OF(names), names, singles);
+    api.CLBlastOverrideParameters(handle, "Xgemm", CLBlastPrecisionDouble, COUNT_OF(names), names, doubles);
 }
 
 static double padded_elements(const blas_job *job) {
@@ -96,6 +114,7 @@ static int run(const native *native, void *context) {
     size_t work_bytes = 0;
     buffer *work = NULL;
     mutex_lock(&lock);
+    tune(job->device, native->device);
     CLBlastStatusCode result = find_work_bytes(job, native->queue, &work_bytes);
     const int status = !result && work_bytes ? buffer_acquire(job->device, work_bytes, &work) : 0;
     if (!result && !status)

@@ -9,6 +9,8 @@
 /* clang-format off */
 #define CLBLAST_CONSTANTS(X) \
     X(CLBlastLayoutColMajor, 102) \
+    X(CLBlastPrecisionSingle, 32) \
+    X(CLBlastPrecisionDouble, 64) \
     X(CLBlastTransposeNo, SHOAL_AS_IS) \
     X(CLBlastTransposeYes, SHOAL_TRANSPOSED) \
     X(CLBlastTransposeConjugate, SHOAL_ADJOINT) \
@@ -51,6 +53,8 @@
     CLBLAST_UPDATES(X, CLBlast##P##herk, CLBlast##P##her2k, T, U)
 
 #define CLBLAST_FUNCTIONS(X) \
+    X(CLBlastStatusCode, CLBlastOverrideParameters, (cl_device_id, const char *, CLBlastPrecision, size_t, \
+      const char **, const size_t *)) \
     CLBLAST_ROUTINES(X, S, float) \
     CLBLAST_ROUTINES(X, D, double) \
     CLBLAST_COMPLEX_ROUTINES(X, C, cl_float2, float) \
@@ -59,7 +63,7 @@
 
 #ifndef VENDOR_HEADERS
 enum { CLBLAST_CONSTANTS(VENDOR_CONSTANT) };
-typedef int CLBlastStatusCode, CLBlastLayout;
+typedef int CLBlastStatusCode, CLBlastLayout, CLBlastPrecision;
 typedef shoal_form CLBlastTranspose;
 typedef shoal_triangle CLBlastTriangle;
 typedef shoal_diagonal CLBlastDiagonal;
