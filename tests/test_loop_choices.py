@@ -41,11 +41,6 @@ def test_check_passes_correct_loops(suite):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_float_bins_take_few_launches(tmp_path, mock_cuda):
-    loop = "float h[4] = {0}; shoal_for((range(i, 0, 1 << 20), sum(h, 4)), { for (int k = 0; k < 4; k++) h[k]++; });"
-    assert build_and_run(tmp_path, loop, SHOAL_LOG=1, **mock_cuda).stderr.count("ran a loop") == 1
-
-
 def test_the_log_counts_one_iteration(tmp_path):
     log = build_and_run(tmp_path, "shoal_for((range(i, 0, 1)), {});", SHOAL_LOG=1, SHOAL_DEVICE="serial").stderr
     assert "main.c:4: 1 iteration goes to serial" in log

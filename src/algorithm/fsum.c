@@ -11,14 +11,13 @@
 #include "algorithm/fsum_plan.h"
 
 EMBEDDED(fsum_plan);
+EMBEDDED(exact);
 EMBEDDED(fsum_estimate);
-EMBEDDED(fsum_exact);
 EMBEDDED(fsum_gpu);
 EMBEDDED(fsum_cpu);
 
-/* An estimate is four doubles. An exact sum has 32-bit digits for the type's whole range and 58 bits of carries, and
-   takes 2^30 terms between carries: a row gives it four at most. */
-enum { ESTIMATE_BYTES = 32, FLOAT32_LIMBS = 11, FLOAT64_LIMBS = 68, MOST_ROWS = 1 << 27 };
+/* An estimate is four doubles. An exact sum takes 2^30 terms between carries: a row gives it four at most. */
+enum { ESTIMATE_BYTES = 32, MOST_ROWS = 1 << 27 };
 
 shoal_type fsum_type(shoal_type of) { return types[of].kind >= KIND_REAL ? of : SHOAL_FLOAT64; }
 
@@ -161,7 +160,7 @@ int fsum_run(source *source, unsigned axes, shoal_array *out) {
     const shoal_type type = source_type(source);
     const int parts = types[type].kind == KIND_COMPLEX ? 2 : 1, bits = 8 * types[out->type].size / parts;
     const int limbs = bits == 32 ? FLOAT32_LIMBS : FLOAT64_LIMBS;
-    variant variant = {.code = {fsum_plan_code, fsum_estimate_code, fsum_exact_code},
+    variant variant = {.code = {fsum_plan_code, exact_code, fsum_estimate_code},
                        .partial = SHOAL_FLOAT64,
                        .accumulator = SHOAL_FLOAT64,
                        .result = type,

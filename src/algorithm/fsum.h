@@ -5,6 +5,9 @@
 
 #include "algorithm/source.h"
 
+/* The 32-bit digits of an exact sum, which cover the type's whole range and 58 bits of carries. */
+enum { FLOAT32_LIMBS = 11, FLOAT64_LIMBS = 68 };
+
 /* Real and complex types stay, and the rest give float64. */
 shoal_type fsum_type(shoal_type of);
 

@@ -1,32 +1,11 @@
 /* Estimates a sum in two doubles, with a bound on the error, and rounds it if the bound leaves no doubt.
 
-   Each `value` is TERMS numbers of the type `real`, of REAL_BITS bits, which results have too. */
-#if REAL_BITS == 32
-typedef f32 real;
-typedef u32 real_bits;
-#define FRACTION 23
-#else
-typedef f64 real;
-typedef u64 real_bits;
-#define FRACTION 52
-#endif
-
-#define SIGN_BIT ((real_bits)1 << (REAL_BITS - 1))
-#define INFINITE_BITS (SIGN_BIT - ((real_bits)1 << FRACTION))
-#define NAN_BITS (INFINITE_BITS | (real_bits)1 << (FRACTION - 1))
+   Each `value` is TERMS numbers of the type `real`, which results have too. */
 #define OPEN (NAN_BITS | 1) /* stands for a result that only the exact sum can settle */
 
 #define PARAMETERS(X)                  \
     X(GLOBAL real_bits *RESTRICT, out) \
     X(GLOBAL estimate *, estimates) X(GLOBAL i64 *, exact_sums) X(fsum_plan, plan) SOURCE(X)
-
-INLINE real_bits bits_of(real number) {
-    const union {
-        real number;
-        real_bits bits;
-    } both = {number};
-    return both.bits;
-}
 
 /* A 64-bit integer is too long for one double. A complex number gives the part that its column stands for. */
 INLINE real term_of(value number, int term, i64 column) {
@@ -37,6 +16,20 @@ INLINE real term_of(value number, int term, i64 column) {
 #else
     return (real)number;
 #endif
+}
+
+INLINE void exact_add(i64 *limbs, value number, i64 column) {
+    UNROLL
+    for (int k = 0; k < TERMS; k++) {
+        const real_bits bits = bits_of(term_of(number, k, column));
+        int place;
+        const u64 digits = digits_of(bits, &place), upper = digits >> (32 - place % 32);
+        const i64 sign = bits & SIGN_BIT ? -1 : 1;
+        i64 *own = limbs + place / 32;
+        own[0] += sign * (u32)(digits << place % 32);
+        own[1] += sign * (u32)upper;
+        if (REAL_BITS == 64) own[2] += sign * (u32)(upper >> 32);
+    }
 }
 
 /* The sum is within slack * DOUBT of high + low. `scaled` adds the terms too small to overflow, so it is infinite or

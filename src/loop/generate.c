@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "loop/bins.h"
 #include "loop/results.h"
 
 EMBEDDED(loop_plan);
@@ -59,7 +60,7 @@ static void write_operands(const job *job, const form *form, text *out) {
 }
 
 static void write_results(const job *job, text *out) {
-    static const char *const lists[] = {"TOTALS", "LEADERS", "FOLLOWERS", "INTEGER_BINS"};
+    static const char *const lists[] = {"TOTALS", "LEADERS", "FOLLOWERS", "INTEGER_BINS", "REAL_BINS"};
     for (int list = 0; list < COUNT_OF(lists); list++) {
         text_print(out, "\n#define %s(X)", lists[list]);
         for (int k = 0, leader = 0; k < job->clause_count; k++) {
@@ -74,16 +75,25 @@ static void write_results(const job *job, text *out) {
                 text_print(out, " X(%s, given%d, %s, %d)", type, k, combine, report_slot(job, k));
             if (list == 2 && travels)
                 text_print(out, " X(%s, given%d, given%d, %d)", type, k, leader, report_slot(job, k));
-            if (list == 3 && is_bins(clause) && type_is_integer(clause->type)) text_print(out, " X(%s, %d)", type, k);
+            if (is_bins(clause) && list == 3 + is_real_bins(clause)) text_print(out, " X(%s, %d)", type, k);
         }
     }
+}
+
+/* A group's words hold the integer bins, and then a cache for each sum with floating-point ones. */
+static void write_bins(const job *job, const form *form, text *out) {
+    int words = form->integer_words;
     for (int k = 0; k < job->clause_count; k++) {
         if (!is_bins(job->clauses[k])) continue;
         text_print(out, "\n#define BIN_COUNT%d (extent%d_0", k, k);
         for (int axis = 1; axis < job->clauses[k]->rank; axis++) text_print(out, " * extent%d_%d", k, axis);
         text_add(out, ")");
+        if (!is_real_bins(job->clauses[k])) continue;
+        text_print(out, "\n#define CACHE%d %d", k, words);
+        words += form->cache_slots * (CACHE_DIGITS + 1);
     }
-    text_add(out, "\n");
+    text_print(out, "\n#define CACHE_SLOTS %d\n#define CACHE_DIGITS %d\n", form->cache_slots, CACHE_DIGITS);
+    text_print(out, "#define INTEGER_WORDS %d\n#define SHARED_WORDS %d\n", form->integer_words, words);
 }
 
 static void check_struct(translator *t, const job *job, const form *form, int k) {
@@ -157,13 +167,15 @@ static int write_kernel(const device *device, const void *context, text *out) {
     prelude_write(device, out);
     text_print(out, "#define GROUP %d\n#define WIDTH %d\n#define PIECES %d\n#define DEPTH %d\n#define LANES %d\n",
                form->group, form->width, form->pieces, form->depth, form->lanes);
-    text_print(out, "#define IS_ONE_TEAM %d\n#define SHARED_WORDS %d\n#define position %s\n", form->is_one_team,
-               form->shared_words, form->is_narrow ? "i32" : "i64");
+    text_print(out, "#define IS_ONE_TEAM %d\n#define position %s\n", form->is_one_team,
+               form->is_narrow ? "i32" : "i64");
     text_print(out, "#define RANGES %d\n#define SLOTS %d\n#define IS_SEARCH %d\n", job->range_count,
                report_slot(job, job->clause_count), job->first_count > 0);
     write_operands(job, form, out);
     write_results(job, out);
+    write_bins(job, form, out);
     text_print(out, "%s%s%s", loop_plan_code, loop_code, loop_outputs_code);
+    if (form->cache_slots) bins_write_exact(out);
     translator t = {
         .unit = &form->body->unit, .device = device, .out = out, .write_given = rewrite_given, .context = request};
     if (form->checks) t.write_subscripts = rewrite_declared_subscripts;

@@ -56,6 +56,7 @@ static inline bool is_list(const shoal_clause *c) { return c->kind == SHOAL_CLAU
 static inline bool is_number(const shoal_clause *c) {
     return (c->kind == SHOAL_CLAUSE_SUM && !c->rank) || is_extreme(c) || is_follower(c);
 }
+static inline bool is_real_bins(const shoal_clause *c) { return is_bins(c) && !type_is_integer(c->type); }
 static inline bool is_result(const shoal_clause *c) { return is_number(c) || is_bins(c) || is_list(c); }
 
 static inline bool is_struct(const shoal_clause *c) {

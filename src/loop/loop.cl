@@ -2,13 +2,15 @@
    `report` gets each group's numbers or, in a search, the earliest iteration that broke. */
 #define PARAMETERS(X) X(GLOBAL u64 *, report) X(loop_plan, plan) X(GLOBAL fault_record *, faults) OPERANDS(X)
 
-/* What iterate() gets besides. `copy` numbers this thread's private bins. */
-#if SHARED_WORDS
-#define CONTEXT(X) \
-    X(const loop_plan, plan) X(GLOBAL fault_record *, faults) X(i64, copy) X(LOCAL u32 *, words) OPERANDS(X)
+/* What iterate() gets besides. Bins are counted in a task's private `copy`, or in a group's `words`. */
+#ifdef CPU
+#define OWN_BINS(X) X(i64, copy)
+#elif SHARED_WORDS
+#define OWN_BINS(X) X(LOCAL u32 *, words)
 #else
-#define CONTEXT(X) X(const loop_plan, plan) X(GLOBAL fault_record *, faults) X(i64, copy) OPERANDS(X)
+#define OWN_BINS(X)
 #endif
+#define CONTEXT(X) X(const loop_plan, plan) X(GLOBAL fault_record *, faults) OWN_BINS(X) OPERANDS(X)
 
 #ifdef CUDA
 #define STATIC_ASSERT static_assert

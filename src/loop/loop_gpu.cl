@@ -27,6 +27,7 @@
 #define FOLLOWER_FINISH(type, name, leader, slot) \
     if (leader##_wins) SLOT(type, slot) = running.name[0];
 
+#define CACHE_FINISH(type, k) empty_cache(EXACT_BINS(k));
 #define BINS_FINISH(type, k)                                                                       \
     for (int bin = thread_index(); bin < BIN_COUNT##k; bin += GROUP) {                             \
         LOCAL const u32 *own = words + place##k + bin * (sizeof(type) / 4);                        \
@@ -72,7 +73,6 @@ KERNEL {
     const position columns = (position)plan.ranges[RANGES - 1].length.value, top = band * (position)plan.height;
     const position end = RANGES == 1 ? 1 : top + min((position)plan.height, (position)plan.rows - top);
     const int count = (int)min((position)plan.span, columns - left);
-    const i64 copy = plan.copies ? group_index() % plan.copies * GROUP + thread_index() : 0;
     START_RESULTS
 #if SHARED_WORDS
     SHARED u32 words[SHARED_WORDS];
@@ -103,6 +103,9 @@ KERNEL {
     }
 #if SHARED_WORDS
     group_barrier();
+    REAL_BINS(CACHE_FINISH)
+#endif
+#if INTEGER_WORDS
     INTEGER_BINS(BINS_FINISH)
 #endif
 #if SLOTS

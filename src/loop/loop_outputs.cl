@@ -85,8 +85,10 @@ DEFINE_BITS(f64)
 #define ADD_TO_u32 ADD_TO_f64
 #define ADD_TO_u64 ADD_TO_f64
 #else
-#define ADD_TO_f64(k, bin, value) (given##k[(bin)*plan.copies * GROUP + copy] += (value))
-#if SHARED_WORDS
+#define EXACT_BINS(k) (GLOBAL u32 *)given##k, STORED_BINS(k), words + CACHE##k, (int)place##k
+#define STORED_BINS(k) (BIN_COUNT##k ? BIN_COUNT##k : 1)
+#define ADD_TO_f64(k, bin, value) add_exactly(EXACT_BINS(k), (u32)(bin), value)
+#if INTEGER_WORDS
 DEFINE_ADDITIONS(add_local, LOCAL)
 #define ADD_TO_u32(k, bin, value) add_local_u32(words + (int)place##k + (int)(bin), value)
 #define ADD_TO_u64(k, bin, value) add_local_u64(words + (int)place##k + 2 * (int)(bin), value)

@@ -9,7 +9,7 @@ typedef struct loop_plan {
     int64_t rows, height, span, team_shift;
     divisor chunks;
     int64_t skip;   /* the innermost range was widened downwards by this much, to start on an aligned index */
-    int64_t copies; /* how many groups have private bins: see bins.h */
+    int64_t copies; /* of the bins, on the CPU: see bins.h */
     int64_t window; /* a search reports iterations counted from this one, in 32 bits */
     struct {
         int64_t low;

@@ -55,8 +55,10 @@ static int make_output(run *run, int k, int64_t *words) {
         TRY(bins_make(run->course->device, clause, &run->tiling, &bins));
         output->bins = bins;
         output->handle = bins->memory->handle;
-        output->size = *words;
-        if (type_is_integer(clause->type)) *words += element_count(clause) * types[device_type(clause)].size / 4;
+        const int64_t count = element_count(clause);
+        output->size =
+            is_real_bins(clause) ? log2_down(clamp(run->tiling.form.cache_slots / larger(count, 1), 1, 32)) : *words;
+        if (!is_real_bins(clause)) *words += count * types[device_type(clause)].size / 4;
     } else {
         const bool is_sum = clause->kind == SHOAL_CLAUSE_SUM;
         value_store(is_sum ? shoal_value_real(-0.0) : value_load(clause->type, clause->view), device_type(clause),

@@ -39,7 +39,7 @@ typedef struct run {
         int64_t rank; /* of the extreme in its view, among this run's iterations */
         shoal_array *bins;
         buffer *records;
-        int64_t size; /* the bins' place in a group's memory; the records' capacity */
+        int64_t size; /* integer bins' place in a group's memory; other bins' spread; the records' capacity */
         void *handle;
     } outputs[LOOP_CLAUSES];
     launch launch;

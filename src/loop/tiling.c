@@ -8,6 +8,8 @@
 /* A tile's columns are counted in 32 bits, and so are the iterations of a search's row of tiles. */
 enum { LARGEST_SPAN = 1 << 30, WIDEST_SHARED_ROW = 1 << 20 };
 
+enum { FEW_WORDS = 1024, MANY_WORDS = 6144 };
+
 /* Times are microseconds on an H100, for the jobs of `make bench`. */
 enum {
     /* Threads that start on a multiple of this index touch whole cache lines. Stencil: 45 more without. */
@@ -29,17 +31,11 @@ enum {
     /* The same bounds a heavy tile, so that launches can be short. A light one may be this much longer. */
     LIGHT_STEPS = 4096,
 
-    /* A tile may grow to this many steps only to spare launches, since its iterations could be slow. */
+    /* A tile may grow to this many steps only to spread a cost, since its iterations could be slow. */
     SAFE_STEPS = 16
 };
 
 static bool has_totals(const job *job) { return job->has_numbers || job->has_bins; }
-
-static bool has_real_bins(const job *job) {
-    for (int k = 0; k < job->clause_count; k++)
-        if (is_bins(job->clauses[k]) && !type_is_integer(job->clauses[k]->type)) return true;
-    return false;
-}
 
 /* Adjacent iterations become one wide access only if every row starts on a multiple of them. */
 static int vector_width(const body *body, const job *job) {
@@ -88,18 +84,28 @@ static void unroll(const body *body, const job *job, bool has_many_rows, tiling 
 }
 
 /* Integer bins are counted in a group's memory if all fit one of two sizes of it. */
-static int shared_words(const job *job) {
+static int integer_words(const job *job) {
     int64_t words = 0;
     for (int k = 0; k < job->clause_count; k++)
         if (is_bins(job->clauses[k]) && type_is_integer(job->clauses[k]->type))
             words += element_count(job->clauses[k]) * (types[job->clauses[k]->type].size == 8 ? 2 : 1);
-    return !words || words > 6144 ? 0 : words > 1024 ? 6144 : 1024;
+    return !words || words > MANY_WORDS ? 0 : words > FEW_WORDS ? MANY_WORDS : FEW_WORDS;
+}
+
+/* With the integer bins and a group's scratch, the caches fit the 32 KiB that every GPU has. */
+static int cache_slots(const job *job, int integer_words) {
+    int sums = 0;
+    for (int k = 0; k < job->clause_count; k++) sums += is_real_bins(job->clauses[k]);
+    const int words = integer_words == MANY_WORDS ? FEW_WORDS : MANY_WORDS;
+    return sums ? 1 << log2_down(words / (CACHE_DIGITS + 1) / sums) : 0;
 }
 
 static void choose_gpu(const device *device, const body *body, const job *job, tiling *tiling) {
     form *form = &tiling->form;
     loop_plan *plan = &tiling->plan;
     const divisor *columns = &plan->ranges[job->range_count - 1].length;
+    form->integer_words = integer_words(job);
+    form->cache_slots = cache_slots(job, form->integer_words);
     const bool is_light_sum = body->is_light && has_totals(job);
     form->group = !body->is_light                                   ? HEAVY_GROUP
                   : is_light_sum && device->dialect == DIALECT_CUDA ? TALL_GROUP
@@ -119,9 +125,9 @@ static void choose_gpu(const device *device, const body *body, const job *job, t
     int64_t steps = larger(job->iterations / each / form->group / tiles, 1);
     steps = smaller(steps, body->is_light ? LIGHT_STEPS : SEARCH_STEPS);
 
-    /* With private bins a launch has few groups, and the host waits for each launch. */
-    if (has_real_bins(job)) {
-        const int64_t at_once = each * form->group * PRIVATE_WAVES * device->processors;
+    /* Each group clears and empties its caches. */
+    if (form->cache_slots) {
+        const int64_t at_once = each * 1024 * device->processors;
         steps = larger(steps, smaller(divide_up(job->iterations, at_once), SAFE_STEPS));
     }
     if (!has_totals(job))
@@ -155,8 +161,7 @@ void tiling_choose(const device *device, const body *body, const job *job, optio
                           .lanes = 1,
                           .has_twins = job->has_twins,
                           .checks = options.checks,
-                          .has_windows = options.has_windows && !device_is_host(device),
-                          .shared_words = device_is_host(device) ? 0 : shared_words(job)};
+                          .has_windows = options.has_windows && !device_is_host(device)};
     loop_plan *plan = &tiling->plan;
     for (int k = 0; k < job->range_count; k++) {
         plan->ranges[k].low = job->ranges[k]->shape[0];

@@ -8,10 +8,11 @@
 
 #include "loop/loop_plan.h"
 
-/* At most this many groups a multiprocessor get private bins. */
-enum { PRIVATE_WAVES = 4 };
+/* A slot of a GPU's cache of floating-point bins has a tag and this many digits: a double's three, and one each side.
+ */
+enum { CACHE_DIGITS = 5 };
 
-/* With the body, all that a kernel's text depends on. */
+/* With the body, all that a kernel's text depends on. It is a key, so it must have no padding. */
 typedef struct form {
     const body *body;
     int32_t group;
@@ -21,9 +22,9 @@ typedef struct form {
     int32_t is_one_team;         /* the whole group walks one row */
     int32_t is_narrow;           /* rows, columns and tiles can be counted in 32 bits */
     int32_t checks, has_windows; /* as in `options` */
-    int32_t shared_words;        /* for integer bins; 0 if they are counted in device memory */
+    int32_t integer_words;       /* a group's, for integer bins; 0 if they are counted in device memory */
+    int32_t cache_slots;         /* a group's, for each sum with floating-point bins */
     int32_t has_twins;           /* pointers cannot be restrict */
-    int32_t unused;              /* so that the key has no padding */
 } form;
 
 typedef struct options {

@@ -1,23 +1,37 @@
 /* An exact sum of finite numbers: a count of the smallest subnormal, in LIMBS digits of 32 bits. Each digit has a
-   signed word to itself, so 2^30 terms can be added before carrying. */
+   signed word to itself, so 2^30 terms can be added before carrying. The numbers have REAL_BITS bits. */
+#if REAL_BITS == 32
+typedef f32 real;
+typedef u32 real_bits;
+#define FRACTION 23
+#else
+typedef f64 real;
+typedef u64 real_bits;
+#define FRACTION 52
+#endif
+
+#define SIGN_BIT ((real_bits)1 << (REAL_BITS - 1))
+#define INFINITE_BITS (SIGN_BIT - ((real_bits)1 << FRACTION))
+#define NAN_BITS (INFINITE_BITS | (real_bits)1 << (FRACTION - 1))
+
+INLINE real_bits bits_of(real number) {
+    const union {
+        real number;
+        real_bits bits;
+    } both = {number};
+    return both.bits;
+}
 
 INLINE void exact_clear(i64 *limbs) {
     ROLLED
     for (int k = 0; k < LIMBS; k++) limbs[k] = 0;
 }
 
-INLINE void exact_add(i64 *limbs, value number, i64 column) {
-    UNROLL
-    for (int k = 0; k < TERMS; k++) {
-        const real_bits bits = bits_of(term_of(number, k, column));
-        const int exponent = (int)((bits & ~SIGN_BIT) >> FRACTION), place = exponent ? exponent - 1 : 0;
-        const u64 digits = (bits & ~SIGN_BIT) - ((real_bits)place << FRACTION), upper = digits >> (32 - place % 32);
-        const i64 sign = bits & SIGN_BIT ? -1 : 1;
-        i64 *own = limbs + place / 32;
-        own[0] += sign * (u32)(digits << place % 32);
-        own[1] += sign * (u32)upper;
-        if (REAL_BITS == 64) own[2] += sign * (u32)(upper >> 32);
-    }
+/* A finite number's magnitude is these digits, times 2^place of the smallest subnormal. */
+INLINE u64 digits_of(real_bits bits, int *place) {
+    const int exponent = (int)((bits & ~SIGN_BIT) >> FRACTION);
+    *place = exponent ? exponent - 1 : 0;
+    return (bits & ~SIGN_BIT) - ((real_bits)*place << FRACTION);
 }
 
 /* Multiplies by 1 or -1 and carries, so that only the top limb can be negative. Returns the highest that is not 0. */
