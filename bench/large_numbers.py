@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,15 +113,17 @@ def powers(options):
 
 # N: its bits, the target, and GMP-ECM's curves a second.
 ECM = {"(2^499-1)/20959": (485, 9000, 6928), "2^997-1": (997, 3500, 2958)}
+ECM_B1 = 50000
 ECM_CHECKSUM = "CHECKSUM=143305547;"  # GMP-ECM's, for the first N and sigma 4294967290
 
 
-def run_ecm(options, folder, n, *arguments):
+def run_ecm(options, folder, n, *arguments, b1=ECM_B1, log="0"):
     """Standard output and standard error together, and the command's seconds. The kernel cache is in the folder."""
     program = options.build.resolve() / "bin" / "shoal-primes"
-    command = [program, "ecm", n, "--b1", "50000", "--device", options.device, *arguments]
+    command = [program, "ecm", n, "--b1", str(b1), "--device", options.device, *arguments]
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=os.environ | {"SHOAL_CACHE": folder}, capture_output=True, text=True)
+    settings = os.environ | {"SHOAL_CACHE": folder, "SHOAL_LOG": log}
+    done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
     return done.stdout + done.stderr, time.perf_counter() - start
@@ -141,6 +144,27 @@ def ecm(options):
         run_ecm(options, folder, next(iter(ECM)), "--sigma", "4294967290", "--save", "saved.txt")
         if ECM_CHECKSUM not in Path(folder, "saved.txt").read_text():
             sys.exit("a residue of ecm is wrong")
+
+
+# Bits, and what to take from that power of two to reach a prime. --save makes its curves run all the same.
+LADDERS = {128: 159, 256: 189, 512: 569, 768: 825, 1024: 105, 1280: 1175, 1536: 3453, 2048: 1557, 4096: 2549}
+SHORT_B1 = 1000
+
+
+def ladder(options):
+    """The kernel's own time for a short B1, from the log, scaled to ECM_B1. The widths first compile side by side."""
+    steps = {b1: math.lcm(*range(1, b1 + 1)).bit_length() for b1 in (SHORT_B1, ECM_B1)}
+    numbers = {bits: f"2^{bits}-{less}" for bits, less in LADDERS.items()}
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda n: run_ecm(options, folder, n, "--save", f"{n} first", b1=10), numbers.values()))
+        for bits, n in numbers.items():
+            said, _ = run_ecm(options, folder, n, "--save", n, b1=SHORT_B1, log="1")
+            curves = int(re.search(r"Ran (\d+) curve", said)[1])
+            after_self_test = said.rpartition("to the device")[2]
+            seconds = sum(map(float, re.findall(r"ran a loop in .*: (\S+) ms", after_self_test))) / 1000
+            yield Row(
+                f"ecm's ladder at {bits} bits", "curves a second", curves / seconds * steps[SHORT_B1] / steps[ECM_B1]
+            )
 
 
 # The first of ppsieve's known factors in the range.
@@ -240,6 +264,7 @@ def products(options):
 JOBS = {
     "tf": tf,
     "ecm": ecm,
+    "ladder": ladder,
     "sieve": sieve,
     "squarings": squarings,
     "powers": powers,
