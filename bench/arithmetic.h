@@ -14,6 +14,8 @@
 
 #define SAXPY_FACTOR 0.3f
 #define BLEND(centre, up, down, left, right) (0.5f * (centre) + 0.125f * ((up) + (down) + (left) + (right)))
+#define BIN_COUNT 256
+#define BIN_OF(real) ((int)((real)*255))
 #define MANDELBROT_STEP(width) (2.5f / (float)(width))
 #define NEXT_STATE(state, first, second, third, k) (((state) * (second) + (third) + (k) * (first)) % 65521)
 #define VALUE_OF(state) ((state) % 251)

@@ -10,6 +10,7 @@ from inputs import FILLINGS, PERIOD, period, periodic_sum, single
 COUNT = -1  # the position at which a worker gives the number of results
 ODD_EXTENTS = (3, 5, 7, 9, 17, 33, 63, 129, 255, 1001, 16383)
 TOTALS = ("sum", "group_sum", "distance", "dot")
+BIN_COUNT = 256
 TRANSFERS = ("upload", "download")
 OPERANDS = {"search": 0, "sum": 1, "group_sum": 1, "mean": 1, "mandelbrot": 1, "upload": 1, "download": 1}
 
@@ -66,7 +67,7 @@ class Job:
     def outputs(self):
         if self.axis >= 0:
             return (self.width, self.height)[self.axis]
-        return 1 if self.kind in (*TOTALS, "search") else self.count
+        return 1 if self.kind in (*TOTALS, "search") else BIN_COUNT if self.kind == "bins" else self.count
 
     @property
     def bytes(self):
@@ -107,6 +108,8 @@ class Job:
             return periodic_sum(a, start, stride, count) / (count if self.kind == "mean" else 1)
         if self.kind in TOTALS:
             return periodic_sum({"distance": (a - b) ** 2, "dot": a * b}.get(self.kind, a), 0, 1, width)
+        if self.kind == "bins":
+            return periodic_sum(a * ((b * single(255)).astype(int) == position), 0, 1, width)
         if self.kind == "saxpy":
             return np.add.accumulate([b[at]] + [single(0.3) * a[at]] * calls, dtype=single)[-1]
         if self.kind == "stencil" and 0 < row < height - 1 and 0 < column < width - 1:
@@ -122,7 +125,7 @@ class Job:
         """Element-wise results must be exact."""
         if self.kind in TOTALS:
             return (2e-7 if sums_in_double else 1e-4) * abs(wanted)
-        return 1e-12 * abs(wanted) if self.kind == "mean" else 0
+        return {"mean": 1e-12, "bins": 1e-10}.get(self.kind, 0) * abs(wanted)
 
     def mistake(self, values, calls, sums_in_double):
         """Describes the first wrong value, if there is one."""
@@ -143,7 +146,7 @@ def basic_jobs(power, is_gpu):
     for shape in (2048, 2048), (2 * side - 1, 2 * side + 1), (count, 3):
         jobs += [Job("mean", *shape, axis) for axis in (0, 1)]
     jobs += [Job("sum", 1, 2**20)]
-    jobs += [Job(kind, 1, count) for kind in ("sum", "group_sum", "add", "distance", "saxpy", "dot")]
+    jobs += [Job(kind, 1, count) for kind in ("sum", "group_sum", "add", "distance", "saxpy", "dot", "bins")]
     jobs += [Job("stencil", side, count // side), Job("mandelbrot", side // 4, side // 4), Job("search", 1, key_side)]
     jobs += [Job(kind, 1, count) for kind in TRANSFERS if is_gpu]
     shapes = [(2**i, count >> i) for i in range(power + 1)]

@@ -78,6 +78,24 @@ static __global__ void dot_kernel(const float4 *__restrict__ a, const float4 *__
     if (threadIdx.x == 0) *result = total;
 }
 
+/* Atomic additions of doubles, so unlike shoal's its last bits change from run to run. */
+static __global__ void bins_kernel(const float4 *__restrict__ a, const float4 *__restrict__ b, size_t count,
+                                   double *totals) {
+    static_assert(BIN_COUNT == THREADS, "a thread clears one bin, and passes it on");
+    __shared__ double own[BIN_COUNT];
+    own[threadIdx.x] = 0;
+    __syncthreads();
+    for (size_t i = thread_index(); i < count; i += gridDim.x * THREADS) {
+        const float4 x = a[i], y = b[i];
+        atomicAdd(own + BIN_OF(y.x), x.x);
+        atomicAdd(own + BIN_OF(y.y), x.y);
+        atomicAdd(own + BIN_OF(y.z), x.z);
+        atomicAdd(own + BIN_OF(y.w), x.w);
+    }
+    __syncthreads();
+    atomicAdd(totals + threadIdx.x, own[threadIdx.x]);
+}
+
 /* Square blocks keep a warp's pixels close together, and so their escape times. */
 static __global__ void mandelbrot_kernel(float *counts, int width, float step) {
     const int row = blockIdx.y * blockDim.y + threadIdx.y, column = blockIdx.x * blockDim.x + threadIdx.x;

@@ -4,7 +4,7 @@
 #include "kernels.cuh"
 
 static void *pinned;
-static int dot_blocks;
+static int dot_blocks, bins_blocks;
 static table wanted;
 
 static void prepare_with_table() {
@@ -36,6 +36,12 @@ static void dot() {
     current.numbers[0] = *(double *)pinned;
 }
 
+static void bins() {
+    check(cudaMemsetAsync(scratch, 0, sizeof current.numbers));
+    bins_kernel<<<bins_blocks, THREADS>>>((float4 *)a, (float4 *)b, current.count / 4, (double *)scratch);
+    check(cudaMemcpy(current.numbers, scratch, sizeof current.numbers, cudaMemcpyDeviceToHost));
+}
+
 static void mandelbrot() {
     const dim3 block(8, 16), grid(pieces(current.width, block.x), pieces(current.height, block.y));
     mandelbrot_kernel<<<grid, block>>>(a, (int)current.width, MANDELBROT_STEP(current.width));
@@ -51,17 +57,25 @@ static void search() {
 
 int main() {
     static const method methods[] = {
-        {"copy", copy, element<&b>},       {"upload", upload, element<&a>},
-        {"download", download, read_host}, {"add", add, element<&made>},
-        {"saxpy", saxpy, element<&b>},     {"stencil", stencil, element<&b>},
-        {"dot", dot, read_number},         {"mandelbrot", mandelbrot, element<&a>},
-        {"search", search, read_number},   {},
+        {"copy", copy, element<&b>},
+        {"upload", upload, element<&a>},
+        {"download", download, read_host},
+        {"add", add, element<&made>},
+        {"saxpy", saxpy, element<&b>},
+        {"stencil", stencil, element<&b>},
+        {"dot", dot, read_number},
+        {"mandelbrot", mandelbrot, element<&a>},
+        {"search", search, read_number},
+        {"bins", bins, read_number},
+        {},
     };
     cudaDeviceProp card;
     check(cudaGetDeviceProperties(&card, 0));
     check(cudaMallocHost(&pinned, sizeof(double)));
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&dot_blocks, dot_kernel, THREADS, 0));
     dot_blocks *= card.multiProcessorCount;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&bins_blocks, bins_kernel, THREADS, 0));
+    bins_blocks *= card.multiProcessorCount;
     const worker self = {methods, prepare_with_table, nullptr, synchronise, release};
     return serve(&self, card.name);
 }

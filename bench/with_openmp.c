@@ -61,6 +61,15 @@ static void dot(void) {
     current.numbers[0] = total;
 }
 
+static void bins(void) {
+    const float *a = first_operand, *b = second_operand;
+    const int64_t count = current.count;
+    double totals[BIN_COUNT] = {0};
+#pragma omp parallel for reduction(+ : totals)
+    for (int64_t i = 0; i < count; i++) totals[BIN_OF(b[i])] += a[i];
+    for (int k = 0; k < BIN_COUNT; k++) current.numbers[k] = totals[k];
+}
+
 static void mandelbrot(void) {
     float *a = first_operand;
     const int64_t height = current.height, width = current.width;
@@ -94,9 +103,10 @@ static double read_b(int64_t position) { return second_operand[position]; }
 
 int main(void) {
     static const method methods[] = {
-        {"copy", copy, read_b},    {"saxpy", saxpy, read_b},        {"stencil", stencil, read_b},
-        {"dot", dot, read_number}, {"search", search, read_number}, {"mandelbrot", mandelbrot, read_a},
-        {NULL, NULL, NULL},
+        {"copy", copy, read_b},          {"saxpy", saxpy, read_b},
+        {"stencil", stencil, read_b},    {"dot", dot, read_number},
+        {"search", search, read_number}, {"mandelbrot", mandelbrot, read_a},
+        {"bins", bins, read_number},     {NULL, NULL, NULL},
     };
     return serve(&(worker){methods, prepare, NULL, NULL, release}, "gcc " __VERSION__);
 }

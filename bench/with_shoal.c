@@ -123,6 +123,12 @@ static void dot(void) {
     current.numbers[0] = total;
 }
 
+static void bins(void) {
+    double *totals = memset(current.numbers, 0, sizeof current.numbers);
+    shoal_for((range(i, 0, current.count), array(const float, a), array(const float, b), sum(totals, BIN_COUNT)),
+              { totals[BIN_OF(b[i])] += a[i]; });
+}
+
 static void mandelbrot(void) {
     const float step = MANDELBROT_STEP(current.width);
     shoal_for((range(r, 0, current.height), range(c, 0, current.width), array(float, a, 2), val(step), uses(escape)),
@@ -195,6 +201,7 @@ int main(int count, char **arguments) {
         {"saxpy", saxpy, read_b},
         {"stencil", stencil, read_b},
         {"dot", dot, read_number},
+        {"bins", bins, read_number},
         {"search", search, read_number},
         {"mandelbrot", mandelbrot, read_a},
         {"group_sum", group_sum, read_made}, /* last, so that it can be left out */

@@ -24,10 +24,10 @@ typedef struct job {
     int operands; /* `a` has seed 1 and `b` seed 2 */
     enum filling filling;
     int64_t height, width, count;
-    int axis;          /* -1 for all */
-    double budget;     /* how many seconds to repeat for */
-    float *host;       /* for transfers: malloc memory, with seed 2 */
-    double numbers[3]; /* for results that return to the host */
+    int axis;            /* -1 for all */
+    double budget;       /* how many seconds to repeat for */
+    float *host;         /* for transfers: malloc memory, with seed 2 */
+    double numbers[256]; /* for results that return to the host */
 } job;
 
 /* The kind "formula" takes any job that has one. */
