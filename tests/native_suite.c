@@ -100,7 +100,7 @@ TEST(loops_see_that_arrays_overlap) {
 }
 
 TEST(blas_copies_inputs_that_overlap_its_output) {
-    if (device_is("opencl")) skip_because("CLBlast takes seconds to compile each kernel");
+    if (device_is("opencl")) skip_because("a cl_mem is a handle, to which no offset can be added");
     shoal_array *whole = shoal_from(((const double[]){1, 2, 3, 4, 5, 6}), 6);
     double *memory = memory_of(whole);
     const int64_t square[] = {2, 2};
