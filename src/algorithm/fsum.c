@@ -4,8 +4,8 @@
 
 #include "algorithm/fsum_tuning.h"
 #include "algorithm/fuse.h"
-#include "algorithm/map.h"
 #include "algorithm/tuning.h"
+#include "algorithm/zeros.h"
 #include "base/integer.h"
 
 #include "algorithm/fsum_plan.h"
@@ -148,15 +148,8 @@ static int run_stages(const source *source, const fsum_plan *plan, variant *vari
     return status;
 }
 
-static int fill_with_zeros(source *source, shoal_array *out) {
-    int index;
-    source_start(source, source->device, &out->shape);
-    TRY(source_add_number(source, out->type, &(element){{0}}, &index));
-    return map_run(source, out);
-}
-
 int fsum_run(source *source, unsigned axes, shoal_array *out) {
-    if (!shape_count(&source->shape)) return fill_with_zeros(source, out);
+    if (!shape_count(&source->shape)) return array_clear(out);
     const shoal_type type = source_type(source);
     const int parts = types[type].kind == KIND_COMPLEX ? 2 : 1, bits = 8 * types[out->type].size / parts;
     const int limbs = bits == 32 ? FLOAT32_LIMBS : FLOAT64_LIMBS;

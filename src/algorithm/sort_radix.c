@@ -2,9 +2,9 @@
    count all digits beforehand, and their tiles learn their places by looking back. Others count before each pass. */
 #include <limits.h>
 
-#include "algorithm/map.h"
 #include "algorithm/sort_job.h"
 #include "algorithm/sort_tuning.h"
+#include "algorithm/zeros.h"
 #include "base/integer.h"
 
 EMBEDDED(sort_radix);
@@ -92,12 +92,7 @@ static int64_t make_plans(radix_sort *sort) {
 }
 
 static int clear(buffer *memory, int64_t bytes) {
-    shoal_array words = {.memory = memory, .type = SHOAL_UINT32, .shape = {1, {bytes / 4}}};
-    source zeros;
-    int index;
-    source_start(&zeros, memory->device, &words.shape);
-    TRY(source_add_number(&zeros, words.type, &(element){{0}}, &index));
-    return map_run(&zeros, &words);
+    return array_clear(&(shoal_array){.memory = memory, .type = SHOAL_UINT32, .shape = {1, {bytes / 4}}});
 }
 
 static void start_launch(const radix_sort *sort, const variant *variant, const radix_plan *plan, launch *launch) {

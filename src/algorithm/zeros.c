@@ -2,13 +2,16 @@
 
 #include "algorithm/map.h"
 
-int buffer_clear(buffer *memory, int64_t words) {
-    shoal_array zeros = {.memory = memory, .type = SHOAL_INT64, .shape = {1, {words}}};
+int array_clear(shoal_array *array) {
     source source;
     int index;
-    source_start(&source, memory->device, &zeros.shape);
-    TRY(source_add_number(&source, zeros.type, &(element){{0}}, &index));
-    return map_run(&source, &zeros);
+    source_start(&source, array_device(array), &array->shape);
+    TRY(source_add_number(&source, array->type, &(element){{0}}, &index));
+    return map_run(&source, array);
+}
+
+int buffer_clear(buffer *memory, int64_t words) {
+    return array_clear(&(shoal_array){.memory = memory, .type = SHOAL_INT64, .shape = {1, {words}}});
 }
 
 int buffer_of_zeros(device *device, int64_t words, buffer **made) {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "algorithm/fsum.h"
-#include "algorithm/map.h"
 #include "algorithm/reduce.h"
 #include "algorithm/tuning.h"
+#include "algorithm/zeros.h"
 #include "base/integer.h"
 #include "device/launch.h"
 #include "loop/results.h"
@@ -33,11 +33,7 @@ int bins_make(device *device, const shoal_clause *sum, const tiling *tiling, sho
     const shape shape = {
         2, {is_exact ? FLOAT64_LIMBS + 1 : larger(tiling->plan.copies, 1), larger(element_count(sum), 1)}};
     TRY(array_make(device, type, &shape, bins));
-    source zeros;
-    int index;
-    source_start(&zeros, device, &shape);
-    int status = source_add_number(&zeros, type, &(element){{0}}, &index);
-    if (!status) status = map_run(&zeros, *bins);
+    const int status = array_clear(*bins);
     if (status) shoal_free(*bins);
     return status;
 }
