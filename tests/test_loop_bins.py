@@ -86,6 +86,11 @@ def test_a_bin_that_is_not_there(device, count, place):
         binned(np.array([1.5, np.nan]), np.array([place, place]), count)
 
 
+def test_float_bins_take_few_launches(tmp_path, mock_cuda):
+    loop = "float h[4] = {0}; shoal_for((range(i, 0, 1 << 20), sum(h, 4)), { for (int k = 0; k < 4; k++) h[k]++; });"
+    assert build_and_run(tmp_path, loop, SHOAL_LOG=1, **mock_cuda).stderr.count("ran a loop") == 1
+
+
 def test_the_kernels_compile_for_cuda(tmp_path, mock_cuda):
     loop = """float h[9] = {0}; int counts[9] = {0};
         shoal_for((range(i, 0, 99), sum(h, 9), sum(counts, 9)), { h[i % 9] += 0.5f, counts[0]++; });"""
