@@ -5,12 +5,6 @@
    bin is likely to be, and the other bins go straight to `totals`. */
 typedef u32 total;
 
-#if CUDA
-#define atomic_add atomicAdd
-#define atomic_max atomicMax
-#define atomic_cmpxchg atomicCAS
-#endif
-
 enum { WORDS = IS_REAL ? 4 : 2, TILE = GROUP * PIECES * WIDTH };
 
 /* Adds a signed `amount` to the integer whose `count` words lie `stride` apart. */

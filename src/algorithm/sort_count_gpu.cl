@@ -64,10 +64,10 @@ KERNEL {
     UNROLL
     for (int k = 0; k < DIGITS; k++)
         seen |= (u32)(digit_of_word(differences[WORDS - 1 - k / WORD_DIGITS], k % WORD_DIGITS) != 0) << k;
-    set_bits(&varying, seen);
+    atomic_or(&varying, seen);
     group_barrier();
 
-    if (thread_index() == 0 && !plan.digit) set_bits(&ledger->varying, varying);
+    if (thread_index() == 0 && !plan.digit) atomic_or(&ledger->varying, varying);
 #if HAS_WARPS
     for (int k = thread_index(); k < DIGITS * RADIX; k += GROUP)
         if (counts[k]) fetch_add(&counts_of(ledger)[row * (DIGITS * RADIX) + k], (place)counts[k]);

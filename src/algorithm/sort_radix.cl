@@ -8,13 +8,7 @@
 /* A count of keys, or a place in a row. */
 typedef JOIN(u, COUNT_BITS) place;
 
-#if CUDA
-#define count_one(counter) atomicAdd(counter, 1)
-#define set_bits atomicOr
-#else
-#define count_one atomic_inc
-#define set_bits atomic_or
-#endif
+#define count_one(counter) atomic_add(counter, 1u)
 
 INLINE u32 digit_of_word(word bits, int digit) {
 #if HAS_WARPS && WORD_BITS == 64

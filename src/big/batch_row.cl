@@ -82,8 +82,6 @@ INLINE void raise_mark(GLOBAL int *mark, int value) {
     int seen = __atomic_load_n(mark, __ATOMIC_RELAXED);
     while (seen < value && !__atomic_compare_exchange_n(mark, &seen, value, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
-#elif defined(CUDA)
-    if (*mark < value) atomicMax(mark, value);
 #else
     if (*mark < value) atomic_max(mark, value);
 #endif

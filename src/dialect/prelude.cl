@@ -8,6 +8,8 @@
    INLINE, UNROLL           Go before a function, and before a loop of constant length.
    ROLLED                   Goes before a loop that is not worth the time to compile copies of.
    group_index(), thread_index(), group_barrier()
+   atomic_add               OpenCL's, on 32-bit words, which gives the old value. A GPU also has its atomic_min, _max,
+                            _or, _xor and _cmpxchg.
    HAS_PTX                  1 on NVIDIA's cards, whichever the dialect, where kernels may use their instructions.
    HAS_WARPS                1 where that includes those which a warp's threads make together.
    MATH1, MATH2             Call a function of math.h in the precision of its first argument.

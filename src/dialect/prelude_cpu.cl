@@ -31,5 +31,6 @@ RESPELL(vmovdqa64, vmovdqu64)
     static __attribute__((noinline)) void run_group(i64 first_group, i64 own_group PARAMETERS(DECLARE))
 
 #define group_index() own_group
+#define atomic_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
 #define MATH1(name, x) __builtin_choose_expr(sizeof(x) == 4, __builtin_##name##f(x), __builtin_##name(x))
 #define MATH2(name, x, y) __builtin_choose_expr(sizeof(x) == 4, __builtin_##name##f(x, y), __builtin_##name(x, y))

@@ -18,6 +18,12 @@ typedef unsigned long long u64;
 #define thread_index() ((int)threadIdx.x)
 #define group_index() (first_group + blockIdx.x)
 #define group_barrier() __syncthreads()
+#define atomic_add atomicAdd
+#define atomic_min atomicMin
+#define atomic_max atomicMax
+#define atomic_or atomicOr
+#define atomic_xor atomicXor
+#define atomic_cmpxchg atomicCAS
 #define multiply_high_u32 __umulhi
 #define multiply_high_u64 __umul64hi
 #define MATH1(name, x) name(x)

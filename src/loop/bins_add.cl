@@ -4,13 +4,6 @@
    The cache has CACHE_SLOTS tags, and as many slots of CACHE_DIGITS digits. The first number to reach a tag claims it
    for its bin, and for the digits around its own. Where bins are few, a tag has 2^spread slots, so that neighbouring
    threads do not queue for one. */
-#ifdef CUDA
-#define compare_and_swap atomicCAS
-#define fetch_and_or atomicOr
-#else
-#define compare_and_swap atomic_cmpxchg
-#define fetch_and_or atomic_or
-#endif
 
 /* A tag's low bits are 1 more than the place of the slot's lowest digit, and the rest count how often the tags had
    gone round before its bin. No slot takes numbers from TOP_PLACE up, where the infinities lie. */
@@ -18,9 +11,9 @@ enum { PLACE_BITS = 7, TOP_PLACE = 63, PLACES_TAKEN = CACHE_DIGITS - 2 };
 
 /* These add 32 bits to a digit, and give the carry. */
 INLINE int carry_of(u32 digit, u32 value) { return (digit ^ 0x80000000u) + value < value; }
-INLINE int add_local_digit(LOCAL u32 *digit, u32 value) { return carry_of(fetch_and_add(digit, value), value); }
+INLINE int add_local_digit(LOCAL u32 *digit, u32 value) { return carry_of(atomic_add(digit, value), value); }
 INLINE int add_global_digit(GLOBAL u32 *digit, u32 value) {
-    return value ? carry_of(fetch_and_add(digit, value), value) : 0;
+    return value ? carry_of(atomic_add(digit, value), value) : 0;
 }
 
 /* Adds a number to three digits, and gives what is left, which is seldom anything. This is straight code, since a loop
@@ -45,7 +38,7 @@ INLINE void add_uncached(GLOBAL u32 *bin, i64 count, f64 number) {
     if ((bits & INFINITE_BITS) == INFINITE_BITS) {
         GLOBAL u32 *const flags = bin + LIMBS * count;
         const u32 own = (number < 0 ? 0 : PLUS_INFINITY) | (number > 0 ? 0 : MINUS_INFINITY);
-        if (own & ~*(volatile GLOBAL u32 *)flags) fetch_and_or(flags, own);
+        if (own & ~*(volatile GLOBAL u32 *)flags) atomic_or(flags, own);
     } else if (bits & ~SIGN_BIT) {
         int place;
         const i64 size = (i64)digits_of(bits, &place);
@@ -55,7 +48,7 @@ INLINE void add_uncached(GLOBAL u32 *bin, i64 count, f64 number) {
 
 INLINE u32 claim(LOCAL u32 *tag, u32 lap, int at) {
     const u32 own = (lap << PLACE_BITS) + 1 + min(max(at - 1, 0), TOP_PLACE - PLACES_TAKEN);
-    const u32 rival = compare_and_swap(tag, 0u, own);
+    const u32 rival = atomic_cmpxchg(tag, 0u, own);
     return rival ? rival : own;
 }
 

@@ -1,9 +1,3 @@
-#ifdef CUDA
-#define lower_to atomicMin
-#else
-#define lower_to atomic_min
-#endif
-
 #define TOTAL_FINISH(type, name, combine, slot)             \
     GROUP_COMBINE(type, running.name[0], combine, scratch); \
     if (thread_index() == 0) SLOT(type, slot) = running.name[0];
@@ -99,7 +93,7 @@ KERNEL {
 #endif
         const int broke_at = walk_row(index, plan.ranges[RANGES - 1].low + left, left ? 0 : (int)plan.skip, count, lane,
                                       team, &running CONTEXT(PASS));
-        if (IS_SEARCH && broke_at >= 0) lower_to(earliest, place + broke_at);
+        if (IS_SEARCH && broke_at >= 0) atomic_min(earliest, place + broke_at);
     }
 #if SHARED_WORDS
     group_barrier();

@@ -1,22 +1,14 @@
 /* The outputs that an iteration adds to: faults, lists and bins. They need only 32-bit atomics, which every card has.
  */
-#if defined(CUDA)
-#define fetch_and_add atomicAdd
-#elif defined(OPENCL)
-#define fetch_and_add atomic_add
-#else
-#define fetch_and_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
-#endif
 
 /* A 64-bit total is two words. Each carry is passed on by the thread that caused it, so it is right once all are done.
    These return the low word's old value. */
-#define DEFINE_ADDITIONS(name, space)                                                        \
-    INLINE u32 name##_u32(space u32 *word, u32 value) { return fetch_and_add(word, value); } \
-    INLINE u32 name##_u64(space u32 *words, u64 value) {                                     \
-        const u32 before = fetch_and_add(words, (u32)value),                                 \
-                  high = (u32)(value >> 32) + (before + (u32)value < before);                \
-        if (high) fetch_and_add(words + 1, high);                                            \
-        return before;                                                                       \
+#define DEFINE_ADDITIONS(name, space)                                                                                 \
+    INLINE u32 name##_u32(space u32 *word, u32 value) { return atomic_add(word, value); }                             \
+    INLINE u32 name##_u64(space u32 *words, u64 value) {                                                              \
+        const u32 before = atomic_add(words, (u32)value), high = (u32)(value >> 32) + (before + (u32)value < before); \
+        if (high) atomic_add(words + 1, high);                                                                        \
+        return before;                                                                                                \
     }
 DEFINE_ADDITIONS(add_global, GLOBAL)
 
