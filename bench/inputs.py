@@ -32,7 +32,9 @@ def periodic_run(values, start, stride, count):
 
 
 def periodic_sum(values, start, stride, count):
-    return np.dot(*periodic_run(values, start, stride, count))
+    """Not by np.dot, which wakes OpenBLAS's threads: they would go on spinning while the next job is timed."""
+    terms, counts = periodic_run(values, start, stride, count)
+    return (terms * counts).sum()
 
 
 def shuffled(index, count):
