@@ -1,7 +1,18 @@
 /* A task keeps a strip of totals, at most PIECES wide, and adds BATCH strips at a time to it: independent lanes that
    the compiler can vectorise. It takes `down` strips of each of `across` tiles. */
 
+INLINE void add_lanes(tally *restrict total, const strip *strips, int first, int count) {
+    _Pragma("GCC unroll 1") /* or a constant count is unrolled before it can be vectorised */
+    for (int k = first; k < first + count; k++) {
+        partial batch = widen(strip_value(strips[0], k));
+        _Pragma("GCC unroll 8")
+        for (int b = 1; b < BATCH; b++) batch = combine_partial(batch, widen(strip_value(strips[b], k)));
+        add_total(total, k, promote(batch));
+    }
+}
+
 static void gather(tally *restrict total, i64 at, i64 end, int width, reduce_plan plan SOURCE(DECLARE)) {
+    enum { LINE = 64 / sizeof(value) };
     room spare;
     for (; at + (BATCH - 1) * plan.pitch + width <= end; at += BATCH * plan.pitch) {
         strip strips[BATCH];
@@ -12,12 +23,12 @@ static void gather(tally *restrict total, i64 at, i64 end, int width, reduce_pla
             for (int b = 0; b < BATCH; b++)
                 strips[b] = strip_at(at + b * plan.pitch, width, &spare, b * width SOURCE(PASS));
         }
-        for (int k = 0; k < width; k++) {
-            partial batch = widen(strip_value(strips[0], k));
-            _Pragma("GCC unroll 8")
-            for (int b = 1; b < BATCH; b++) batch = combine_partial(batch, widen(strip_value(strips[b], k)));
-            add_total(total, k, promote(batch));
+        int done = 0;
+        for (; READS_AHEAD && width == plan.pitch && done + LINE <= width; done += LINE) {
+            read_ahead(strip_after(strips[0], BATCH * done), BATCH * LINE);
+            add_lanes(total, strips, done, LINE);
         }
+        add_lanes(total, strips, done, width - done);
     }
     for (; at < end; at += plan.pitch) {
         const int count = (int)smaller(width, end - at);

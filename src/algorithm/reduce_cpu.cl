@@ -33,6 +33,18 @@ INLINE strip strip_after(strip from, i64 count) { return from + count; }
 INLINE value strip_value(strip from, i64 k) { return from[k]; }
 #endif
 
+/* A processor fetches memory ahead of one reader in a page, and falls behind with several. So kernels that read a page
+   at several places ask for it in advance: for what lies two pages after `count` stored values. */
+#if SOURCE_IS_STORED && !defined(VALUE_FIELDS)
+#define READS_AHEAD 1
+INLINE void read_ahead(strip from, i64 count) {
+    for (u64 k = 0; k < count * sizeof(value); k += 64) __builtin_prefetch((const void *)((u64)from + k + 8192), 0, 2);
+}
+#else
+#define READS_AHEAD 0
+#define read_ahead(from, count)
+#endif
+
 #define TOTALS_FIELD(k, role, before) accumulator##k field##k[PIECES];
 #define GET_TOTAL(k, role, before) FIELD(made, k) = all->field##k[at];
 #define SET_TOTAL(k, role, before) all->field##k[at] = FIELD(total, k);
