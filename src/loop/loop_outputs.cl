@@ -73,7 +73,16 @@ DEFINE_BITS(f64)
 
 /* bins.h says where bins are kept. */
 #ifdef CPU
+#ifdef __clang__
 #define ADD_TO_f64(k, bin, value) (given##k[copy * BIN_COUNT##k + (bin)] += (value))
+#else
+/* Hides how the address was made, or gcc adds the copy's offset afresh to every bin. */
+INLINE void *settled(void *address) {
+    __asm__("" : "+r"(address));
+    return address;
+}
+#define ADD_TO_f64(k, bin, value) (((__typeof__(given##k))settled(given##k + copy * BIN_COUNT##k))[bin] += (value))
+#endif
 #define ADD_TO_u32 ADD_TO_f64
 #define ADD_TO_u64 ADD_TO_f64
 #else
