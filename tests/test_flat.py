@@ -126,8 +126,12 @@ def test_copies_convert_and_stay_inside_the_array():
     assert part.tolist() == [0, 7, -1]
     with refused(flat.VALUE, "int16 cannot hold"):
         call("write_float64", array, 0, np.array([1, 0.5]), 2)
-    for start, count in (-1, 3), (5, 2), (0, -1), (2**63 - 1, 1):
-        with refused(flat.SHAPE, "element"):
+    with refused(flat.SHAPE, "but the count is 3: pass 6 for all of it"):
+        call("read_float64", array, -1, part, 3)
+    with refused(flat.ARGUMENT, "`start` is -2: pass a position"):
+        call("read_float64", array, -2, part, 3)
+    for start, count in (5, 2), (0, -1), (2**63 - 1, 1):
+        with refused(flat.SHAPE, "outside an array of 6"):
             call("read_float64", array, start, part, count)
     assert download(array).tolist() == [[0, 0, 0], [0, 7, 8]]
 
