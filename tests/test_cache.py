@@ -76,7 +76,7 @@ for n in range(3, 1003):
     assert evaluate('sum(roll(a, n)[n : 2 * n : 2])', a=a, n=n) == np.roll(a, n)[n : 2 * n : 2].sum()
 """
     # A GPU has a kernel for short runs and one for rows, each for lengths that do and do not fill its vectors.
-    assert 1 <= compilations(device, tmp_path, code) <= 4
+    assert 1 <= compilations(device, tmp_path, code) <= (3 if device == "cpu" else 4)
 
 
 def test_changing_sizes_and_numbers_needs_few_kernels(device, tmp_path):
